@@ -1,0 +1,1 @@
+"""Evaluation, statistical tests, figures and the report."""

@@ -1,0 +1,72 @@
+"""The `wordkin` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from wordkin.commands import (
+    building,
+    comparing,
+    evaluating,
+    exporting,
+    importing,
+    lookup,
+    querying,
+    senses,
+    serving,
+)
+from wordkin.core.errors import WordkinError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for group in (
+    building,
+    importing,
+    lookup,
+    senses,
+    querying,
+    evaluating,
+    comparing,
+    exporting,
+    serving,
+):
+    app.add_typer(group.commands)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"wordkin {version('wordkin')}")
+        raise typer.Exit
+
+
+@app.callback()
+def wordkin(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Build a thesaurus from a corpus, query it as a graph, and measure how good it is.
+
+    Start with `wordkin demo`, or with `wordkin run CORPUS`.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="wordkin")
+    except WordkinError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{os.strerror(error.errno) if error.errno else error}.")

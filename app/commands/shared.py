@@ -1,0 +1,48 @@
+"""The options that commands share, and the way from them to a `Thesaurus`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from wordkin.commands.output import Format, TerminalProgress
+
+if TYPE_CHECKING:
+    from wordkin.thesaurus import Thesaurus
+
+StoreOption = Annotated[
+    Path | None,
+    Option("--store", metavar="DIR", help="The store. [default: $WORDKIN_STORE, ./wordkin-store]"),
+]
+WordnetOption = Annotated[
+    str | None,
+    Option(
+        "--wordnet",
+        metavar="PATH",
+        help="A wordnet file or folder, `english` or `none`. [default: the store's, or English]",
+    ),
+]
+FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
+ModelOption = Annotated[
+    str | None, Option("--model", metavar="NAME", help="The model. [default: best, or else dep]")
+]
+ModelsOption = Annotated[
+    str | None, Option("--models", "--model", metavar="A,B", help="The models. [default: all]")
+]
+BackendOption = Annotated[
+    str | None, Option("--backend", metavar="embedded|networkx|neo4j", help="Where to compute.")
+]
+EncodingOption = Annotated[str, Option("--encoding", help="The encoding of the input files.")]
+
+
+def thesaurus(store: Path | None, wordnet: str | None = None) -> Thesaurus:
+    from wordkin.thesaurus import Thesaurus
+
+    return Thesaurus(store, wordnet=wordnet, progress=TerminalProgress())
+
+
+def listed(text: str | None) -> list[str] | None:
+    """The items of a comma-separated option."""
+    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]

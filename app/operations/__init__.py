@@ -1,0 +1,1 @@
+"""The methods of `Thesaurus`, one module for each group."""

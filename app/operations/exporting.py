@@ -1,0 +1,5 @@
+from wordkin.operations.base import Base
+
+
+class Exporting(Base):
+    pass

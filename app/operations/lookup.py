@@ -1,0 +1,5 @@
+from wordkin.operations.base import Base
+
+
+class Lookup(Base):
+    pass

@@ -1,0 +1,1 @@
+"""Wordkin beside its peers. Run with `python -m benchmarks CORPUS`."""

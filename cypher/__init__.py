@@ -1,0 +1,1 @@
+"""The query library: one commented file for each query."""

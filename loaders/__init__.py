@@ -1,0 +1,1 @@
+"""Corpora, wordnets and other people's models in, as tables; context counting."""

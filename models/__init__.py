@@ -1,0 +1,1 @@
+"""Recipes, weights, measures and the neighbour kernels."""
