@@ -1,0 +1,142 @@
+"""Bootstrap intervals and paired tests. The unit is the target, whose pairs are not independent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from wordkin.analysis.pairs import Row, each_model, known, values_of
+from wordkin.core.arrays import Array
+
+RESAMPLES = 1000
+MIN_PAIRS = 10
+ALPHA = 0.05
+Z = float(special.ndtri(1 - ALPHA / 2))
+TOO_FEW = "too few pairs"
+NO_VARIATION = "no variation"
+PAIRED_COLUMNS = ["n", "mean", "other_mean", "difference", "low", "high", "p", "problem"]
+
+
+@lru_cache(maxsize=4)
+def _draws(size: int) -> Array:
+    """How often each target is drawn in each resample; the same on every run."""
+    random = np.random.default_rng(0)
+    draws = np.empty((RESAMPLES, size), np.uint8)
+    for row in draws:
+        row[:] = np.bincount(random.integers(size or 1, size=size), minlength=size)
+    return draws
+
+
+def resampled_sums(columns: Array) -> Array:
+    """The sum of each column in each resample of the rows.
+
+    A statistic that is a function of sums thus takes one matrix product to bootstrap. Arrays of
+    one length get the same resamples, which pairs their statistics.
+    """
+    return np.vstack(
+        [block.astype(float) @ columns for block in np.split(_draws(len(columns)), 10)]
+    )
+
+
+def percentiles(replicates: Array) -> Array:
+    """The bounds of the middle 95% of each column."""
+    return np.quantile(replicates, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+
+
+def mean_intervals(sums: Array, counts: Array) -> Array:
+    """The low and high bound for each column's mean, from a sum and a count for each target."""
+    totals, sizes = np.hsplit(resampled_sums(np.hstack([sums, counts])), 2)
+    bounds = percentiles(totals / sizes.clip(1))
+    return np.where(np.count_nonzero(counts, axis=0) >= MIN_PAIRS, bounds, np.nan)
+
+
+def bootstrap_interval(values: Array) -> tuple[float, float]:
+    """The 95% percentile interval of the mean of one value per target, missing values aside."""
+    column = np.asarray(values, float)
+    column = column[~np.isnan(column), None]
+    low, high = mean_intervals(column, np.ones_like(column))[:, 0]
+    return float(low), float(high)
+
+
+def paired_test(first: Array, second: Array) -> Row:
+    """Compare two models' values for the same targets, where neither is missing.
+
+    The keys are `PAIRED_COLUMNS`: the difference is first minus second, with its bootstrap
+    interval, and p is that of the paired t-test.
+    """
+    return _paired(np.asarray(first, float)[:, None], np.asarray(second, float)[:, None])[0]
+
+
+def _paired(first: Array, second: Array) -> list[Row]:
+    differences = first - second
+    is_shared = ~np.isnan(differences)
+    bounds = mean_intervals(np.nan_to_num(differences), is_shared)
+    rows = []
+    for ours, theirs, shared, (low, high) in zip(
+        first.T, second.T, is_shared.T, bounds.T, strict=True
+    ):
+        gaps = ours[shared] - theirs[shared]
+        row: Row = {**dict.fromkeys(PAIRED_COLUMNS, np.nan), "n": len(gaps), "problem": TOO_FEW}
+        if len(gaps) >= MIN_PAIRS:
+            row |= {"mean": ours[shared].mean(), "other_mean": theirs[shared].mean()}
+            row |= {"difference": gaps.mean(), "problem": NO_VARIATION}
+            if varies(gaps):
+                t = gaps.mean() / gaps.std(ddof=1) * np.sqrt(len(gaps))
+                row |= {"low": low, "high": high, "p": t_to_p(t, len(gaps) - 1), "problem": None}
+        rows.append(row)
+    return rows
+
+
+def paired_tests(
+    pairs: pd.DataFrame,
+    measures: Sequence[str] = ("wu_palmer", "related"),
+    couples: Sequence[tuple[str, str]] | None = None,
+) -> pd.DataFrame:
+    """Compare every two models, or these couples, on the targets that both cover.
+
+    A target with several pairs counts with their mean. `p_holm` corrects for the number of
+    couples, within each measure.
+    """
+    names = [name for name, _ in each_model(pairs)]
+    couples = list(combinations(names, 2)) if couples is None else couples
+    scored = known(pairs)
+    rows = []
+    for measure in measures if couples else []:
+        values = scored[["target", "model"]].assign(value=values_of(scored, measure))
+        wide = values.groupby(["target", "model"], observed=True)["value"].mean().unstack()
+        first, second = (
+            wide.reindex(columns=s).to_numpy(float) for s in zip(*couples, strict=True)
+        )
+        tests = _paired(first, second)
+        corrected = holm(np.array([test["p"] for test in tests]))
+        for (model, other), test, p in zip(couples, tests, corrected, strict=True):
+            rows.append({"measure": measure, "model": model, "other": other, **test, "p_holm": p})
+    columns = ["measure", "model", "other", *PAIRED_COLUMNS[:-1], "p_holm", "problem"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def holm(p: Array) -> Array:
+    """Holm's step-down correction. A missing p stays missing, and does not count as a test."""
+    # statsmodels' `multipletests` runs the garbage collector on each call: 0.1 s a family.
+    p = np.array(p, float)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    p[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return p
+
+
+def t_to_p(t: float, df: float) -> float:
+    return float(2 * special.stdtr(df, -abs(t)))
+
+
+def z_to_p(z: float) -> float:
+    return float(2 * special.ndtr(-abs(z)))
+
+
+def varies(values: Array) -> bool:
+    """Whether the values differ by more than rounding."""
+    return len(values) > 1 and bool(np.ptp(values) > 1e-9)
