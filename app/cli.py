@@ -11,6 +11,7 @@ import typer
 from wordkin.commands import (
     building,
     comparing,
+    counting,
     evaluating,
     exporting,
     importing,
@@ -29,6 +30,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for group in (
+    counting,
     building,
     importing,
     lookup,

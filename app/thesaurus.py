@@ -1,16 +1,14 @@
 """The public object."""
 
 from wordkin.operations.comparing import Comparing
-from wordkin.operations.evaluating import Evaluating
 from wordkin.operations.exporting import Exporting
 from wordkin.operations.importing import Importing
 from wordkin.operations.lookup import Lookup
-from wordkin.operations.querying import Querying
 from wordkin.operations.running import Running
 from wordkin.operations.senses import Senses
 
 
-class Thesaurus(Running, Importing, Lookup, Senses, Querying, Evaluating, Comparing, Exporting):
+class Thesaurus(Running, Importing, Comparing, Exporting, Senses, Lookup):
     """A store, and everything that can be done with it. Results are pandas frames.
 
     `store` is a folder: by default `WORDKIN_STORE`, or else `./wordkin-store`. `wordnet` is the

@@ -241,6 +241,9 @@ def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
         schema,
         compression="zstd",
         use_dictionary=text,
+        column_encoding={
+            f.name: "DELTA_BINARY_PACKED" for f in schema if pa.types.is_integer(f.type)
+        },
         write_statistics=False,
         write_page_checksum=True,
     )

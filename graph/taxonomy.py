@@ -198,20 +198,16 @@ class Taxonomy:
         """Each word's class: a lexicographer file, or the label of an ancestor at `depth`.
 
         Without lexicographer files the depth is 2, Heylen's "highest ancestor but one". Each
-        sense votes once for each class it is under, and ties go to the larger class: the one
-        with more votes from all of `words`.
+        sense votes once for each class it is under, and ties go to the class with more synsets.
         """
         classes = self._classes_of_synsets(depth or (None if self.has_lexfiles else 2))
-        ballots = [
-            Counter(name for sense in self.senses_of(word).tolist() for name in classes[sense])
-            for word in words
-        ]
-        size = Counter(name for votes in ballots for name in votes.elements())
+        size = Counter(name for names in classes for name in names)
 
-        def elect(votes: Counter[str]) -> str | None:
+        def elect(word: str) -> str | None:
+            votes = Counter(name for s in self.senses_of(word).tolist() for name in classes[s])
             return min(votes, key=lambda name: (-votes[name], -size[name], name), default=None)
 
-        return [elect(votes) for votes in ballots]
+        return [elect(word) for word in words]
 
     def _classes_of_synsets(self, depth: int | None) -> list[frozenset[str]]:
         if depth is None:

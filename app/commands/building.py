@@ -1,3 +1,65 @@
+"""`build` and `drop`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
 import typer
+from typer import Argument, Option
+
+from wordkin.commands.shared import (
+    SchedulerOption,
+    StoreOption,
+    TargetsOption,
+    WordnetOption,
+    listed,
+    number_or_path,
+    thesaurus,
+)
 
 commands = typer.Typer()
+
+
+@commands.command()
+def build(
+    model: Annotated[str, Argument(help="A standard model, one in the store, or a new name.")],
+    name: Annotated[str | None, Option(help="Keep the result under this name.")] = None,
+    contexts: Annotated[str | None, Option(help="dep, window, or the name of a table.")] = None,
+    relations: Annotated[
+        str | None, Option(metavar="A,B", help="Only these relations, by name or number.")
+    ] = None,
+    weight: Annotated[
+        str | None, Option(help="pmi, ttest, count, lmi, logdice, loglikelihood or smoothed-pmi.")
+    ] = None,
+    measure: Annotated[str | None, Option(help="cosine, dice, jaccard, lin or apsyn.")] = None,
+    targets: TargetsOption = None,
+    features: Annotated[int | None, Option(help="The most frequent features; 0 for all.")] = None,
+    min_cell: Annotated[
+        int | None, Option(help="The least count of a word with a feature.")
+    ] = None,
+    min_row: Annotated[int | None, Option(help="The least total count of a target.")] = None,
+    k: Annotated[int | None, Option("-k", help="Neighbours for each word. [default: 100]")] = None,
+    scheduler: SchedulerOption = None,
+    store: StoreOption = None,
+    wordnet: WordnetOption = None,
+) -> None:
+    """Build a model from the store's counts. Options change parts of its recipe."""
+    thesaurus(store, wordnet, scheduler).build(
+        model,
+        name=name,
+        contexts=contexts,
+        relations=listed(relations),
+        weight=weight,
+        measure=measure,
+        targets=number_or_path(targets),
+        features=features,
+        min_cell=min_cell,
+        min_row=min_row,
+        k=k,
+    )
+
+
+@commands.command()
+def drop(model: str, store: StoreOption = None) -> None:
+    """Delete a model. Its counts stay."""
+    thesaurus(store).drop(model)

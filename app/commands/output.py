@@ -26,9 +26,10 @@ class Format(StrEnum):
 
 
 def show(result: Any, format: Format = Format.TABLE, title: str | None = None) -> None:
-    """Print a pandas frame or an Arrow table. The title appears above an aligned table only."""
-    if hasattr(result, "column_names"):
-        names, columns = result.column_names, [column.to_pylist() for column in result.columns]
+    """Print a frame, an Arrow table or a dict of columns. Only an aligned table has a title."""
+    result = result.to_pydict() if hasattr(type(result), "to_pydict") else result
+    if isinstance(result, dict):
+        names, columns = list(result), list(result.values())
     else:
         names = [str(name) for name in result.columns]
         columns = [c.astype(object).where(c.notna(), None).tolist() for _, c in result.items()]

@@ -37,12 +37,27 @@ BackendOption = Annotated[
 EncodingOption = Annotated[str, Option("--encoding", help="The encoding of the input files.")]
 
 
-def thesaurus(store: Path | None, wordnet: str | None = None) -> Thesaurus:
+TargetsOption = Annotated[
+    str | None,
+    Option("--targets", metavar="N|FILE", help="The N most frequent words (0 for all), or a list."),
+]
+SchedulerOption = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
+
+
+def thesaurus(
+    store: Path | None, wordnet: str | None = None, scheduler: str | None = None
+) -> Thesaurus:
     from wordkin.thesaurus import Thesaurus
 
-    return Thesaurus(store, wordnet=wordnet, progress=TerminalProgress())
+    return Thesaurus(store, wordnet=wordnet, scheduler=scheduler, progress=TerminalProgress())
 
 
 def listed(text: str | None) -> list[str] | None:
     """The items of a comma-separated option."""
     return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
+
+
+def number_or_path(text: str | None) -> int | str | None:
+    return int(text) if text and text.removeprefix("-").isdecimal() else text

@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordkin.core.errors import NotFoundError
-from wordkin.core.progress import QUIET, Progress
+from wordkin.core.errors import NotFoundError, WordkinError
+from wordkin.core.jobs import Job
+from wordkin.core.progress import QUIET, Advance, Progress
+from wordkin.core.words import normalise
 from wordkin.graph.models import Model
-from wordkin.graph.store import Store, exists
+from wordkin.graph.store import Draft, Store, exists
 
 if TYPE_CHECKING:
     from wordkin.graph.taxonomy import Taxonomy
 
 PathLike = str | os.PathLike[str]
 DEFAULT_STORE = "wordkin-store"
+SAMPLE_FOR_WORDNET = 1_000
+
+
+def checked_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w+.-]{0,63}", name):
+        raise WordkinError(
+            f"{name!r} cannot be a name. Use up to 64 letters, digits, _ + - and dots."
+        )
+    return name
 
 
 class Base:
@@ -25,10 +38,12 @@ class Base:
         store: PathLike | None = None,
         *,
         wordnet: PathLike | None = None,
+        scheduler: str | None = None,
         progress: Progress = QUIET,
     ) -> None:
         self.folder = Path(store or os.environ.get("WORDKIN_STORE") or DEFAULT_STORE).expanduser()
         self.wordnet = wordnet
+        self.scheduler = scheduler
         self.progress = progress
         self._state: Store | None = None
 
@@ -88,3 +103,41 @@ class Base:
         if self.wordnet == "english":
             return Taxonomy.english()
         return Taxonomy.read(Path(str(self.wordnet)).expanduser(), pos, progress=self.progress)
+
+    def _job(self, advance: Advance) -> Job:
+        return Job(advance)
+
+    def _settle_taxonomy(self, draft: Draft) -> None:
+        """Keep the wordnet that was given. Failing any, take the English one if it fits."""
+        from wordkin.graph.counts import totals
+        from wordkin.graph.taxonomy import Taxonomy
+
+        contexts, current = draft.manifest["contexts"], draft.manifest["taxonomy"]
+        pos = (draft.manifest["corpus"] or {}).get("pos", "noun")
+        if self.wordnet is not None:
+            taxonomy = self._read_taxonomy(pos)
+        elif current is not None or not contexts:
+            return
+        else:
+            words, _ = totals(draft, "forms" if "forms" in contexts else next(iter(contexts)))
+            taxonomy = Taxonomy.english()
+            share = taxonomy.knows(words[:SAMPLE_FOR_WORDNET].to_pylist()).mean()
+            if share < 0.5 or pos in ("verb", "adj"):
+                self.progress.note(
+                    f"The shipped wordnet of English nouns does not fit: it knows {share:.0%} of the"
+                    " most frequent targets. To evaluate, name another with --wordnet."
+                )
+                return
+        draft.remove("taxonomy/")
+        draft.manifest["taxonomy"] = {"name": None}  # the user chose to have none
+        if taxonomy:
+            taxonomy.save(draft)
+
+    @staticmethod
+    def _words(words: PathLike | Iterable[str], encoding: str = "utf-8") -> tuple[str, ...]:
+        """A list of words that is given as such, or as a file."""
+        from wordkin.loaders.tables import read_word_list
+
+        if isinstance(words, str | os.PathLike):
+            return read_word_list(Path(words), encoding)
+        return tuple(sorted({normalise(word) for word in words}))

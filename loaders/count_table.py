@@ -1,0 +1,33 @@
+"""Read a word/feature/count table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from wordkin.core.errors import InputError
+from wordkin.core.words import normalise
+from wordkin.loaders.counts import Counts
+from wordkin.loaders.tables import read_rows
+
+HEADERS = (("word", "lemma", "target"), ("feature", "context"), ("count", "frequency", "freq", "n"))
+SHARD_ROWS = 1_000_000
+MAX_COUNT = 10**15
+
+
+def read_count_table(path: Path, encoding: str = "utf-8") -> Iterator[Counts]:
+    rows = read_rows(path, HEADERS, encoding)
+    while shard := [
+        (normalise(word), feature, _count(count, path, line))
+        for line, (word, feature, count) in islice(rows, SHARD_ROWS)
+    ]:
+        yield Counts.from_columns(*zip(*(row for row in shard if row[2]), strict=True))
+
+
+def _count(text: str, path: Path, line: int) -> int:
+    digits = text.removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 16 or int(digits) > MAX_COUNT:
+        problem = f"the count {text!r} is not a whole number from 0 to 10^15, in digits alone."
+        raise InputError.at(path, line, problem)
+    return int(digits)

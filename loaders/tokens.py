@@ -1,0 +1,126 @@
+"""Token batches: what every corpus reader yields, and all that counting sees.
+
+Text is handled once for each distinct token, and everything else is an array of integers.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordkin.core.arrays import Array
+from wordkin.core.words import normalise
+from wordkin.loaders.counts import TEXT, joined
+from wordkin.loaders.labels import label_of
+from wordkin.loaders.tags import Tag, tag_of
+
+NO_HEAD = -1
+MAX_SENTENCE_TOKENS = 100_000
+
+
+@dataclass(frozen=True)
+class TokenBatch:
+    """Whole sentences. Each array has one entry for each token."""
+
+    vocabulary: pa.Array  # the distinct lemmas, normalised
+    word: Array  # position in `vocabulary`
+    forms: pa.Array  # as the corpus writes them
+    form: Array  # position in `forms`
+    tag: Array
+    label: Array
+    head: Array  # position of the token's head in the batch, or NO_HEAD
+    sentence: Array  # a number that rises from each sentence to the next
+    remarks: Counter[str] = field(default_factory=Counter)  # what was mended or skipped
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    @cached_property
+    def is_word(self) -> Array:
+        """Whether each token has a letter."""
+        return _matches(self.vocabulary, r"\pL")[self.word]
+
+    def tagged(self, *tags: int) -> Array:
+        return np.isin(np.arange(len(Tag)), tags).take(self.tag)
+
+
+def make_batch(
+    kinds: pa.DictionaryArray, labels: pa.DictionaryArray, head: Array, sentence: Array
+) -> TokenBatch:
+    """Each of `kinds` is a token's form, lemma, universal tag and other tag, joined by tabs.
+
+    A missing lemma, tag or label is `_`.
+    """
+    fields = pc.split_pattern(kinds.dictionary.cast(TEXT), "\t")
+    forms, lemmas = pc.list_element(fields, 0), pc.list_element(fields, 1)
+    tag_pairs = joined(pc.list_element(fields, 2), "\t", pc.list_element(fields, 3))
+    tags = _coded(tag_pairs.dictionary_encode(), lambda pair: tag_of(*pair.split("\t")))
+    untagged = np.flatnonzero(tags == Tag.UNKNOWN)
+    tags[untagged[~_matches(forms.take(untagged), r"[\pL\pN]")]] = Tag.PUNCT
+
+    is_missing = pc.and_(pc.is_in(lemmas, pa.array(["_", ""], TEXT)), pc.not_equal(forms, "_"))
+    lemmas = normalised(pc.if_else(is_missing, forms, lemmas))
+    words = _with_compounds_respelled(lemmas, forms, tags).dictionary_encode()
+    kind = np.array(kinds.indices)
+    missing = np.count_nonzero(np.array(is_missing).take(kind))
+    return TokenBatch(
+        vocabulary=words.dictionary,
+        word=np.array(words.indices).take(kind),
+        forms=forms,
+        form=kind,
+        tag=tags.take(kind),
+        label=_coded(labels, label_of),
+        head=head,
+        sentence=sentence,
+        remarks=+Counter({"tokens have no lemma, so their form stands in": int(missing)}),
+    )
+
+
+def normalised(words: pa.Array) -> pa.Array:
+    """`normalise` for a column. Arrow's own rules differ from Python's beyond ASCII."""
+    is_other = pc.invert(pc.string_is_ascii(words))
+    others = pa.array([normalise(word) for word in words.filter(is_other).to_pylist()], words.type)
+    return pc.replace_with_mask(pc.ascii_lower(words), is_other, others)
+
+
+def _coded(column: pa.DictionaryArray, code: Callable[[str], int]) -> Array:
+    names = column.dictionary.cast(TEXT).to_pylist()
+    return np.array([code(name) for name in names], np.uint8).take(np.asarray(column.indices))
+
+
+def _matches(texts: pa.Array, pattern: str) -> Array:
+    return np.array(pc.match_substring_regex(texts, pattern), bool)
+
+
+def _with_compounds_respelled(lemmas: pa.Array, forms: pa.Array, tags: Array) -> pa.Array:
+    is_split = np.array(pc.match_substring(lemmas, "_"), bool)
+    parts = lemmas.filter(is_split).to_pylist(), forms.filter(is_split).to_pylist(), tags[is_split]
+    spellings = [respell(*token) for token in zip(*parts, strict=True)]
+    return pc.replace_with_mask(lemmas, is_split, pa.array(spellings, TEXT))
+
+
+def respell(lemma: str, form: str, tag: int) -> str:
+    """Spell a lemma that marks its parts with `_` as the language does.
+
+    Only the last part inflects, so the form has the rest, with any linking sound or hyphen.
+
+    >>> respell("opleiding_ploeg", "opleidingsploegen", Tag.NOUN)
+    'opleidingsploeg'
+    """
+    *leading, last = lemma.split("_")
+    if "_" in form or not last:
+        return lemma
+    if tag != Tag.VERB:
+        form = normalise(form)
+        # A leading part can lose letters, as in school_gemeenschap or aarde_appel.
+        earliest = max(1, sum(map(len, leading)) - len(leading))
+        for length in range(min(len(last), len(form), 20), 0, -1):
+            if (start := form.find(last[:length], earliest)) > 0:
+                return form[:start] + last
+    return lemma.replace("_", "")
