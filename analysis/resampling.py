@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -120,9 +120,34 @@ def paired_tests(
     return pd.DataFrame(rows, columns=columns)
 
 
+def paired_tests_at(
+    pairs: pd.DataFrame, couples: Sequence[tuple[str, str]], ks: Sequence[int] = (1,)
+) -> pd.DataFrame:
+    """`paired_tests` over the first k neighbours, by `test_set` if there is that column.
+
+    A couple is tested on the sets of its second model, the baseline. Holm's correction spans all
+    the tests of a measure.
+    """
+    tables = []
+    for baseline in dict.fromkeys(other for _, other in couples):
+        its_couples = [couple for couple in couples if couple[1] == baseline]
+        parts: list[tuple[Row, pd.DataFrame]] = [({}, pairs)]
+        if "test_set" in pairs:
+            sets = pairs[pairs["model"] == baseline].groupby("test_set", observed=False)["target"]
+            parts = [({"test_set": s}, pairs[pairs["target"].isin(words)]) for s, words in sets]
+        for (label, part), k in product(parts, ks):
+            tests = paired_tests(part[part["rank"] <= k], couples=its_couples)
+            tables.append(tests.assign(**label, k=k)[[*label, "k", *tests.columns]])
+    if not tables:
+        labels = [*(["test_set"] if "test_set" in pairs else []), "k"]
+        return pd.DataFrame(columns=[*labels, *paired_tests(pairs, couples=[]).columns])
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(p_holm=table.groupby("measure")["p"].transform(holm))
+
+
 def holm(p: Array) -> Array:
     """Holm's step-down correction. A missing p stays missing, and does not count as a test."""
-    # statsmodels' `multipletests` runs the garbage collector on each call: 0.1 s a family.
+    # statsmodels' `multipletests` runs the garbage collector on each call, which is slow.
     p = np.array(p, float)
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     p[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
