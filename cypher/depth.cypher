@@ -1,0 +1,9 @@
+// The depth of each sense of a word: the number of synsets on its longest path to a root.
+// The first row gives the word's specificity.
+//
+// $word, such as "tax"
+// Returns synset, label, depth (integer)
+MATCH (:Word {lemma: $word, wordkin: true})-[:SENSE]->(s:Synset)
+MATCH p = (s)-[:HYPERNYM*0..30]->(:Synset)
+RETURN s.id AS synset, s.label AS label, max(length(p)) + 1 AS depth
+ORDER BY depth, synset

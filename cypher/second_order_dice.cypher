@@ -1,0 +1,22 @@
+// Second-order affinities by Dice†: word → feature ← word.
+// The score is 2·Σ min(a, b) / (Σa + Σb), over the weights a and b of the two words.
+//
+// $word, such as "tax"
+// $model = "dep"
+// $limit = 10
+// Returns neighbour, score (real), shared (integer)
+MATCH (w:Word {lemma: $word})-[mine:IN_MODEL]->(:Model {name: $model, wordkin: true})
+MATCH (w)-[a:OCCURS_WITH]->(f:Feature)
+WHERE a.model = $model
+WITH mine.total AS total, f, a.weight AS weight
+MATCH (f)<-[b:OCCURS_WITH]-(v:Word)
+WHERE b.model = $model
+WITH v, total, count(*) AS shared,
+     sum(CASE WHEN weight < b.weight THEN weight ELSE b.weight END) AS overlap
+MATCH (v)-[theirs:IN_MODEL]->(m:Model)
+WHERE m.name = $model AND v.lemma <> $word AND overlap > 0
+WITH v.lemma AS neighbour, v.frequency AS frequency, shared,
+     2.0 * overlap / (total + theirs.total) AS score
+RETURN neighbour, score, shared
+ORDER BY round(score, 10) DESC, frequency DESC, neighbour
+LIMIT $limit
