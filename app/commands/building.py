@@ -39,6 +39,15 @@ def build(
     ] = None,
     min_row: Annotated[int | None, Option(help="The least total count of a target.")] = None,
     k: Annotated[int | None, Option("-k", help="Neighbours for each word. [default: 100]")] = None,
+    rounds: Annotated[
+        int | None, Option(help="Feed the neighbours back in this often; 1 is third order.")
+    ] = None,
+    combine: Annotated[
+        str | None, Option(metavar="merge|ensemble", help="Join third order to second order.")
+    ] = None,
+    clusters: Annotated[
+        int | None, Option(help="Split each feature by this many clusters of the words.")
+    ] = None,
     scheduler: SchedulerOption = None,
     store: StoreOption = None,
     wordnet: WordnetOption = None,
@@ -56,6 +65,9 @@ def build(
         min_cell=min_cell,
         min_row=min_row,
         k=k,
+        rounds=rounds,
+        combine=combine,
+        clusters=clusters,
     )
 
 

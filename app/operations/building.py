@@ -23,7 +23,8 @@ class Building(Base):
 
         `changes` replace parts of the recipe: `contexts`, `relations`, `weight`, `measure`,
         `targets` (a number, a list of words or a file of them), `features`, `min_cell`,
-        `min_row` and `k`. The result is kept under `name`, by default that of `model`.
+        `min_row`, `k`, `rounds`, `combine` and `clusters`. The result is kept under `name`, by
+        default that of `model`.
         """
         recipe = self._recipe(self.store, model, **changes)
         with edit(self.folder) as draft:
@@ -38,7 +39,7 @@ class Building(Base):
             draft.remove(f"models/{model}/")
 
     def _recipe(self, store: Store, model: str, **changes: Any) -> Recipe:
-        """Without changes, a model in the store keeps its recipe; else a standard one starts anew."""
+        """Unchanged, a model in the store keeps its recipe; else a standard one starts anew."""
         from wordkin.models.recipes import RECIPES, Recipe
 
         changes = {key: value for key, value in changes.items() if value is not None}
