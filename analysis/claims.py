@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from wordkin.analysis.effects import class_contrasts
 from wordkin.analysis.evidence import (
     INCONCLUSIVE,
     Estimate,
@@ -21,9 +20,9 @@ from wordkin.analysis.evidence import (
     where,
 )
 from wordkin.analysis.groups import on_cline
-from wordkin.analysis.odds import class_odds
 from wordkin.analysis.pairs import TEST_SETS
 from wordkin.analysis.resampling import TOO_FEW, paired_tests
+from wordkin.analysis.summaries import summarise_at
 from wordkin.graph.taxonomy import RELATIONS
 
 if TYPE_CHECKING:
@@ -79,11 +78,15 @@ def _subjects(study: Study) -> list[str]:
     return [model for model in HEYLEN_MODELS if model in study.models] or study.models
 
 
-def _ranking(measure: str, style: str) -> Gather:
+def _beats(model: str, *others: str) -> Gather:
     def gather(study: Study) -> list[Estimate]:
-        _need(study, *HEYLEN_MODELS)
-        table = where(study["paired"], measure=measure)
-        return [between(table, *couple, style=style) for couple in pairwise(HEYLEN_MODELS)]
+        _need(study, model, *others)
+        measures = ("wu_palmer", ", Wu-Palmer", "+.3f"), ("related", ", related", SHARE)
+        return [
+            between(where(study["paired"], measure=measure), model, other, label, style)
+            for measure, label, style in measures
+            for other in others
+        ]
 
     return gather
 
@@ -106,7 +109,7 @@ def _odds(table: str, relations: Sequence[str]) -> Gather:
 def _effect_gaps(factor: str, couples: Sequence[tuple[str, str]]) -> Gather:
     def gather(study: Study) -> list[Estimate]:
         _need(study, *HEYLEN_MODELS)
-        table = where(study["effect_differences"], factor=factor, on="wu_palmer")
+        table = where(study["effect_differences"], factor=factor)
         return [between(table, model, other, style=R) for model, other in couples]
 
     return gather
@@ -139,7 +142,7 @@ def _best_rival_of_concrete(study: Study) -> list[Estimate]:
     concrete = on_cline(study.classes)[0]
     if concrete is None:
         raise UntestableError("artifact among the ten largest classes")
-    table, estimates = class_contrasts(study.pairs, ["wu_palmer"], concrete), []
+    table, estimates = where(study.against(concrete, "class_contrasts"), measure="wu_palmer"), []
     for model in _subjects(study):
         rows = where(table, model=model)
         rows = rows[rows["low"] > 0] if (rows["low"] > 0).any() else rows
@@ -152,9 +155,13 @@ def _best_rival_of_concrete(study: Study) -> list[Estimate]:
 def _abstract_odds(relation: str) -> Gather:
     def gather(study: Study) -> list[Estimate]:
         concrete, abstract = _cline_ends(study)
-        table = where(class_odds(study.pairs, concrete), semantic_class=abstract, relation=relation)
+        table = where(
+            study.against(concrete, "class_odds"), semantic_class=abstract, relation=relation
+        )
         return [
-            Estimate.of(f"{m}, {abstract} : {concrete}", where(table, model=m), "odds_change", ODDS)
+            Estimate.of(
+                f"{m}, {abstract} vs {concrete}", where(table, model=m), "odds_change", ODDS
+            )
             for m in _subjects(study)
         ]
 
@@ -163,7 +170,9 @@ def _abstract_odds(relation: str) -> Gather:
 
 def _abstract_inverse_path(study: Study) -> list[Estimate]:
     concrete, abstract = _cline_ends(study)
-    table = where(class_contrasts(study.pairs, ["inverse_path"], concrete), semantic_class=abstract)
+    table = where(
+        study.against(concrete, "class_contrasts"), measure="inverse_path", semantic_class=abstract
+    )
     return [
         Estimate.of(f"{m}, {abstract} − {concrete}", where(table, model=m), "difference")
         for m in _subjects(study)
@@ -173,7 +182,7 @@ def _abstract_inverse_path(study: Study) -> list[Estimate]:
 def _falling_test_sets(study: Study) -> list[Estimate]:
     _need_test_sets(study)
     model = next((m for m in ("second", "dep") if m in study.models), study.models[0])
-    sets = where(study["test_set_scores"], model=model, k=1).set_index("test_set")
+    sets = summarise_at(where(study.pairs, model=model), [1], intervals=True).set_index("test_set")
     margins = (sets["wu_palmer_high"] - sets["wu_palmer_low"]) / 2
     estimates = []
     for upper, lower in pairwise(TEST_SETS):
@@ -203,10 +212,10 @@ def _gains(
 
 THIRD_ORDER = ("third", "second+third")
 CLAIMS = (
-    Claim("Heylen 3", "By Wu-Palmer, dep beats bow1, and bow1 beats bow2.",
-          "0.62, 0.52 and 0.31", _ranking("wu_palmer", "+.3f"), positive),
-    Claim("Heylen 3", "The share of related neighbours ranks them the same way.",
-          "50%, 40% and 16%", _ranking("related", SHARE), positive),
+    Claim("Heylen 3", "The dependency model beats both window models.",
+          "Wu-Palmer 0.62, against 0.52 and 0.31", _beats("dep", "bow1", "bow2"), positive),
+    Claim("Heylen 3", "The first-order window model beats the second-order one.",
+          "Wu-Palmer 0.52 against 0.31; related 40% against 16%", _beats("bow1", "bow2"), positive),
     Claim("Heylen 3.1", "Wu-Palmer rises with frequency.",
           "r = 0.10, 0.18 and 0.22", _correlations("frequency", "wu_palmer"), positive),
     Claim("Heylen 3.1", "Frequent words get more synonyms, hyponyms and co-hyponyms.",

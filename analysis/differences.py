@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from functools import partial
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ NUMERIC = ("log_frequency", "specificity")
 NUMBERS = ["estimate", "other_estimate", "intervals_overlap", "difference", "low", "high", "p"]
 
 Key = tuple[str, str]  # the factor, and what it acts on
+Resample = Callable[[dict[str, Array]], dict[str, Array]]
 
 
 @dataclass(frozen=True)
@@ -32,24 +34,36 @@ class Effect:
 
 
 def effect_differences(pairs: pd.DataFrame, reference: str | None = None) -> pd.DataFrame:
-    """Compare each effect between every two models.
+    """Compare each r and R of table 1 between every two models.
 
-    An effect `on` Wu-Palmer is an r of table 1, and one on a relation is a change in log odds.
     `intervals_overlap` is Heylen's test. The bootstrap over targets is sharper, because it draws
     the same targets for both models. `p_holm` corrects for the number of couples of models.
     """
-    classed = in_main_classes(nearest(pairs), reference)
-    sizes, odds = effect_sizes(pairs, reference), class_odds(pairs, reference)
-    targets = pd.Index(known(classed)["target"].unique())
-    effects = {
-        model: dict(
-            _effects(known(own), targets, sizes[sizes.model == model], odds[odds.model == model])
-        )
-        for model, own in each_model(classed)
-    }
-    classes = classed["semantic_class"].cat.categories[1:]
     keys = [(factor, "wu_palmer") for factor in (*NUMERIC, "semantic_class")]
-    keys += [(f, r) for f in (*NUMERIC, *map(_class_factor, classes)) for r in RELATIONS]
+    classed = in_main_classes(pairs, reference)
+    return _differences(classed, effect_sizes(pairs, reference), _size_effects, keys)
+
+
+def odds_differences(pairs: pd.DataFrame, reference: str | None = None) -> pd.DataFrame:
+    """As `effect_differences`, for the logits' coefficients: the changes in log odds."""
+    classed = in_main_classes(pairs, reference)
+    classes = map(_class_factor, classed["semantic_class"].cat.categories[1:])
+    keys = list(product([*NUMERIC, *classes], RELATIONS))
+    return _differences(classed, class_odds(pairs, reference), _odds_effects, keys)
+
+
+def _differences(
+    pairs: pd.DataFrame,
+    estimates: pd.DataFrame,
+    find: Callable[[pd.DataFrame, pd.DataFrame, Resample], Iterator[tuple[Key, Effect]]],
+    keys: list[Key],
+) -> pd.DataFrame:
+    pairs, estimates = nearest(pairs), estimates[estimates["problem"].isna()]
+    targets, effects = pd.Index(pairs["target"].unique()), {}
+    for model, own in each_model(pairs):
+        scored = known(own)
+        resample = partial(_resample, targets.get_indexer(scored["target"]), len(targets))
+        effects[model] = dict(find(scored, estimates[estimates["model"] == model], resample))
     couples, rows = list(combinations(effects, 2)), []
     for key in keys:
         tests = [_compare({name: effects[name].get(key) for name in two}) for two in couples]
@@ -79,46 +93,47 @@ def _compare(two: dict[str, Effect | None]) -> Row:
     return {**row, "low": gap - Z * error, "high": gap + Z * error, "p": z_to_p(gap / error)}
 
 
-def _effects(
-    own: pd.DataFrame, targets: pd.Index, sizes: pd.DataFrame, odds: pd.DataFrame
+def _size_effects(
+    own: pd.DataFrame, sizes: pd.DataFrame, resample: Resample
 ) -> Iterator[tuple[Key, Effect]]:
-    """One model's effects that can be estimated, each in every resample of all `targets`."""
-    y, outcomes, cells = values_of(own, "wu_palmer"), outcomes_of(own), cells_of(own)
-    classes = own["semantic_class"].cat.categories
-    members = own["semantic_class"].cat.codes.to_numpy()[:, None] == np.arange(len(classes))
-    terms = {
-        "cells": cells,
-        "class sums": members * y[:, None],
-        "squares": (members.any(axis=1) * y * y)[:, None],
-    }
-    fits = {factor: fit_logit(values_of(own, factor), outcomes) for factor in NUMERIC}
-    for factor, fit in fits.items():
+    y, classes = values_of(own, "wu_palmer"), own["semantic_class"].cat
+    members = classes.codes.to_numpy()[:, None] == np.arange(len(classes.categories))
+    terms = {"sizes": members, "sums": members * y[:, None], "squares": members * y[:, None] ** 2}
+    for factor in NUMERIC:
         x = values_of(own, factor)
         moments = np.column_stack([np.ones_like(x), x, y, x * x, y * y, x * y])
         terms[factor] = np.where(np.isnan(x)[:, None], 0, moments)
-        terms |= {f"{factor} {name}": pull[:, None] for name, pull in fit.influences.items()}
-    sums = _resample(terms, targets.get_indexer(own["target"]), len(targets))
-    counts = sums["cells"].reshape(len(sums["cells"]), len(classes), len(OUTCOMES))
+    sums = resample(terms)
+    with np.errstate(all="ignore"):  # a resample without variation is dropped in `_compare`
+        replicates = {factor: _r(*sums[factor].T) for factor in NUMERIC}
+        replicates["semantic_class"] = _anova_r(sums["sizes"], sums["sums"], sums["squares"])
+    for row in sizes.itertuples():
+        yield (row.factor, "wu_palmer"), Effect(row.r, row.low, row.high, replicates[row.factor])
 
-    for size in sizes[sizes.problem.isna()].itertuples():
-        with np.errstate(all="ignore"):  # a resample without variation is dropped in `_compare`
-            if size.factor in NUMERIC:
-                replicates = _r(*sums[size.factor].T)
-            else:
-                replicates = _anova_r(counts.sum(axis=2), sums["class sums"], sums["squares"][:, 0])
-        yield (size.factor, "wu_palmer"), Effect(size.r, size.low, size.high, replicates)
+
+def _odds_effects(
+    own: pd.DataFrame, odds: pd.DataFrame, resample: Resample
+) -> Iterator[tuple[Key, Effect]]:
+    fits = {factor: fit_logit(values_of(own, factor), outcomes_of(own)) for factor in NUMERIC}
+    terms = {"cells": cells_of(own)}
+    for factor, fit in fits.items():
+        terms |= {f"{factor} {name}": pull[:, None] for name, pull in fit.influences.items()}
+    sums = resample(terms)
     for factor, fit in fits.items():
         for name, (slope, error) in fit.slopes.items():
             yield (factor, name), _wald(slope, error, slope + sums[f"{factor} {name}"][:, 0])
+    classes = own["semantic_class"].cat.categories
+    counts = sums["cells"].reshape(len(sums["cells"]), len(classes), len(OUTCOMES))
     logs = np.log(counts.clip(0.5))  # a resample may empty a small cell
-    for row in odds[odds.problem.isna()].itertuples():
+    for row in odds.itertuples():
         c, o = classes.get_loc(row.semantic_class), OUTCOMES.index(row.relation)
         replicates = logs[:, c, o] - logs[:, c, 0] - logs[:, 0, o] + logs[:, 0, 0]
         key = _class_factor(row.semantic_class), row.relation
         yield key, _wald(row.coefficient, row.se, replicates)
 
 
-def _resample(terms: dict[str, Array], rows: Array, size: int) -> dict[str, Array]:
+def _resample(rows: Array, size: int, terms: dict[str, Array]) -> dict[str, Array]:
+    """Sum each term's columns in every resample of all targets, of which a model has `rows`."""
     ends = np.cumsum([term.shape[1] for term in terms.values()])
     columns = np.zeros((size, ends[-1]))
     columns[rows] = np.hstack(list(terms.values()))
@@ -135,4 +150,5 @@ def _r(n: Array, x: Array, y: Array, xx: Array, yy: Array, xy: Array) -> Array:
 
 def _anova_r(sizes: Array, sums: Array, squares: Array) -> Array:
     of_mean = sums.sum(axis=1) ** 2 / sizes.sum(axis=1)
-    return np.sqrt(((sums**2 / sizes.clip(1)).sum(axis=1) - of_mean) / (squares - of_mean))
+    between = (sums**2 / sizes.clip(1)).sum(axis=1) - of_mean
+    return np.sqrt(between / (squares.sum(axis=1) - of_mean))

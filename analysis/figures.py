@@ -6,6 +6,7 @@ Margins are set in inches, because a layout engine would draw each figure once m
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -160,7 +161,7 @@ def _panels(
 
 def _stacked_shares(panel: Axes, rows: pd.DataFrame, limit: float) -> None:
     boxes, colours = [], []
-    beside = {"transform": panel.get_yaxis_transform(), "size": 6.5, "color": MUTED}
+    beside: dict[str, Any] = {"transform": panel.get_yaxis_transform(), "size": 6.5, "color": MUTED}
     for y, row in enumerate(rows.to_dict("records")):
         panel.text(1.02, y, f"{row['n']:,}", va="center", **beside)
         if row["n"] < MIN_PAIRS:
@@ -175,11 +176,11 @@ def _stacked_shares(panel: Axes, rows: pd.DataFrame, limit: float) -> None:
     panel.add_collection(PolyCollection(boxes, facecolors=colours, edgecolors="white", lw=0.4))
     panel.text(1.02, -0.6, "n", style="italic", va="bottom", **beside)
     panel.set_xlim(0, limit)
-    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def _share_limit(table: pd.DataFrame, size: str) -> float:
-    highest = np.max(table["related"][table[size] >= MIN_PAIRS].to_numpy(float), initial=0.04)
+    highest = np.max(table["related"][table[size] >= MIN_PAIRS].to_numpy(float), initial=0.05)
     return min(1.0, 1.03 * float(highest))
 
 

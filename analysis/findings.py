@@ -20,7 +20,7 @@ TRENDS = {1: "rises with {}", -1: "falls with {}", 0: "shows no clear trend with
 def findings(study: Study) -> pd.DataFrame:
     """A few sentences on each topic. Where one model must stand for all, it is the leader."""
     overall = study["overall"]
-    ranked = overall[overall["pairs"] >= MIN_PAIRS].sort_values("wu_palmer", ascending=False)
+    ranked = _best_first(overall[overall["pairs"] >= MIN_PAIRS], study["paired"])
     topics = {}
     if ranked.empty:
         topics["Coverage"] = [
@@ -42,13 +42,24 @@ def findings(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["topic", "finding"])
 
 
+def _best_first(overall: pd.DataFrame, paired: pd.DataFrame) -> pd.DataFrame:
+    """Rank by the mean paired lead: a plain mean flatters a model that covers only easy words."""
+    tests = where(paired, measure="wu_palmer").astype({"difference": float})
+    leads = pd.concat(
+        [tests.set_index("model")["difference"], -tests.set_index("other")["difference"]]
+    )
+    lead = overall["model"].map(leads.groupby(level=0).mean())
+    return overall.assign(lead=lead).sort_values(["lead", "wu_palmer"], ascending=False)
+
+
 def _quality(study: Study, ranked: pd.DataFrame) -> Iterator[str]:
     best = ranked.iloc[0]
-    verb = "has the highest mean Wu-Palmer," if len(ranked) > 1 else "has a mean Wu-Palmer of"
+    claim = "has" if pd.isna(best["lead"]) else "does best in paired comparisons, with"
     yield (
-        f"Model {best['model']} {verb} {best['wu_palmer']:.3f}, over the {best['coverage']:.0%} of"
-        f" its targets that the wordnet can judge. Its nearest neighbour is a related word for"
-        f" {best['related']:.1%} of them, and a synonym for {best['synonym']:.1%}."
+        f"The model {best['model']} {claim} a mean Wu-Palmer of {best['wu_palmer']:.3f} over the"
+        f" {best['coverage']:.0%} of its targets that the wordnet can judge. Its nearest neighbour"
+        f" is a related word for {best['related']:.1%} of them, and a synonym for"
+        f" {best['synonym']:.1%}."
     )
     if len(ranked) > 1:
         runner_up = ranked["model"].iloc[1]
@@ -57,11 +68,14 @@ def _quality(study: Study, ranked: pd.DataFrame) -> Iterator[str]:
         test = tests[tests["model"].isin(couple) & tests["other"].isin(couple)].iloc[0]
         gap = between(tests, best["model"], runner_up)
         if not gap.problem:
+            outcome = "significant" if test["p_holm"] < ALPHA else "not significant"
             yield (
                 f"On the {test['n']:,} targets that both cover, it"
-                f" {'leads' if gap.value > 0 else 'trails'} {runner_up} by {abs(gap.value):.3f}, which is"
-                f" {'' if test['p_holm'] < ALPHA else 'not '}significant ({_p(test['p_holm'])})."
+                f" {'leads' if gap.value > 0 else 'trails'} {runner_up} by {abs(gap.value):.3f},"
+                f" which is {outcome} ({_p(test['p_holm'])})."
             )
+    if higher := list(ranked["model"][ranked["wu_palmer"] > best["wu_palmer"]]):
+        yield f"The plain mean is higher for {_list(higher)}, but over other targets."
 
 
 def _chance(ranked: pd.DataFrame) -> Iterator[str]:
@@ -84,7 +98,7 @@ def _frequency(study: Study, leader: str) -> Iterator[str]:
     if len(bands) > 1:
         rare, common = bands.iloc[0], bands.iloc[-1]
         yield (
-            f"Model {leader} finds a related word for {rare['related']:.0%} of the targets with"
+            f"The model {leader} finds a related word for {rare['related']:.0%} of the targets with"
             f" frequency {rare['band']}, and for {common['related']:.0%} of those with"
             f" {common['band']}."
         )
@@ -99,7 +113,7 @@ def _specificity(study: Study) -> Iterator[str]:
 def _trends(study: Study, table: str, measure: str, subject: str, factor: str) -> Iterator[str]:
     rows = where(study[table], measure=measure)
     estimates = [Estimate.of(model, where(rows, model=model), "r") for model in study.models]
-    clauses = []
+    clauses: list[str] = []
     for sign, trend in TRENDS.items():
         if alike := [e for e in estimates if e.sign == sign and not e.problem]:
             values = _range(pd.Series([e.value for e in alike]), ".2f")
@@ -122,8 +136,8 @@ def _classes(study: Study, leader: str) -> Iterator[str]:
     if leader in set(clear["model"]) and len(profiles) > 1:
         scores, synonyms = profiles["wu_palmer"], profiles["synonym"]
         yield (
-            f"Model {leader} scores highest on {scores.idxmax()} ({scores.max():.2f}) and lowest on"
-            f" {scores.idxmin()} ({scores.min():.2f}); its share of synonyms peaks in"
+            f"The model {leader} scores highest on {scores.idxmax()} ({scores.max():.2f}) and"
+            f" lowest on {scores.idxmin()} ({scores.min():.2f}); its share of synonyms peaks in"
             f" {synonyms.idxmax()} ({synonyms.max():.0%})."
         )
 

@@ -79,9 +79,9 @@ def fit_logit(x: Array, outcomes: Array) -> Logit:
         warnings.simplefilter("ignore")  # convergence is judged below
         try:
             result = model.fit(null, method="newton", maxiter=MAX_STEPS, disp=False)
-            errors = result.bse[1] if result.mle_retvals["converged"] else np.nan
+            errors = result.bse[1] if result.mle_retvals["converged"] else [np.nan]
         except (np.linalg.LinAlgError, ValueError):
-            errors = np.nan
+            errors = [np.nan]
     if not np.isfinite(errors).all():
         return Logit(problems | dict.fromkeys(fitted, "no convergence"))
     influences = np.zeros((len(x), len(fitted)))

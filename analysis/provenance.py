@@ -54,7 +54,10 @@ class Provenance:
 
     def recipes(self) -> pd.DataFrame:
         entries = ((name, self.manifest["models"][name]) for name in self.models)
-        rows = [(n, e["targets"], e["features"], _described(e["recipe"] or {})) for n, e in entries]
+        rows = [
+            (name, e["targets"], e["features"], _described(e["recipe"] | e.get("imported", {})))
+            for name, e in entries
+        ]
         frame = pd.DataFrame(rows, columns=["model", "targets", "features", "recipe"])
         return frame.astype({"features": "Int64"})
 
@@ -63,12 +66,12 @@ class Provenance:
         return [*map(self._build, self.models), _command(["report"], self.options)]
 
     def _build(self, name: str) -> str:
-        recipe = self.manifest["models"][name]["recipe"] or {}
+        recipe = self.manifest["models"][name]["recipe"]
         standard = RECIPES[name].to_json() if name in RECIPES else {}
         if standard == recipe:
             return _command(["build", name], {})
-        if not self.manifest["models"][name]["sources"]:
-            return f"wordkin import FILE --name {shlex.quote(name)}"
+        if origin := self.manifest["models"][name].get("imported"):
+            return _command(["import", origin["file"]], {"name": name, "k": recipe["k"]})
         changed = {key: value for key, value in recipe.items() if value != standard.get(key)}
         options = {key.replace("_", "-"): changed.get(key) for key in BUILD_OPTIONS}
         options["targets"] = "WORD-LIST" if recipe.get("words") else options["targets"]

@@ -150,7 +150,7 @@ def _wide(text: pd.DataFrame, labels: list[str], across: str) -> pd.DataFrame:
 
 def _differences(study: Study) -> pd.DataFrame:
     """For each of table 1's effects and each model: the models in which it is clearly weaker."""
-    table = where(study["effect_differences"], on="wu_palmer")
+    table = study["effect_differences"]
     clear = table[table["p_holm"] < ALPHA]
     is_first = clear["difference"] > 0
     clear = clear.assign(

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from wordkin.analysis import effects, groups, odds
 from wordkin.analysis.claims import check_claims
-from wordkin.analysis.differences import effect_differences
+from wordkin.analysis.differences import effect_differences, odds_differences
 from wordkin.analysis.examples import examples
 from wordkin.analysis.findings import findings
 from wordkin.analysis.pairs import each_model, shuffle
@@ -50,7 +51,9 @@ class Study(Mapping[str, pd.DataFrame]):
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._tables:
-            self._tables[name] = choose(TABLES, name, "table")[1](self)
+            # The matrices are small: more threads would only wait, and vary the last digits.
+            with threadpool_limits(1, "blas"):
+                self._tables[name] = choose(TABLES, name, "table")[1](self)
         return self._tables[name]
 
     def __contains__(self, name: object) -> bool:
@@ -73,6 +76,12 @@ class Study(Mapping[str, pd.DataFrame]):
         frames = {name: self[name].astype(object) for name in names}
         return pd.concat(frames, names=["table"]).reset_index(0).reset_index(drop=True)
 
+    def against(self, reference: str, name: str) -> pd.DataFrame:
+        """A table as it would be with this reference class."""
+        if reference == self.classes[0]:
+            return self[name]
+        return Study(self.pairs, self.taxonomy, self._test_set_pairs, self.bands, reference)[name]
+
     def overall(self) -> pd.DataFrame:
         pairs = self.pairs.drop(columns="test_set")
         table, chance = summarise(pairs, intervals=True), summarise(shuffle(pairs, self.taxonomy))
@@ -88,7 +97,7 @@ class Study(Mapping[str, pd.DataFrame]):
         return pd.concat(tables, ignore_index=True)
 
     def test_set_scores(self) -> pd.DataFrame:
-        return self.by_test_set.loc[:, :"wu_palmer_high"]  # type: ignore[misc, unused-ignore]
+        return self.by_test_set.loc[:, :"wu_palmer_high"]
 
     def test_set_relations(self) -> pd.DataFrame:
         table = self.by_test_set[self.by_test_set["k"].isin(RELATION_KS)]
@@ -119,7 +128,8 @@ TABLES: dict[str, tuple[str, Callable[[Study], pd.DataFrame]]] = {
         "Wu-Palmer's r with ln frequency and depth, and its R with class",
         _by_class(effects.effect_sizes),
     ),
-    "effect_differences": ("Differences in effect between models", _by_class(effect_differences)),
+    "effect_differences": ("Differences in r and R between models", _by_class(effect_differences)),
+    "odds_differences": ("Differences in log odds between models", _by_class(odds_differences)),
     "joint": ("Frequency, depth and class in one linear model", _by_class(effects.joint_model)),
     "frequency": ("Correlation with ln frequency", _of_pairs(effects.correlation)),
     "frequency_bands": (

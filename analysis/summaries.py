@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from wordkin.analysis.pairs import Row, each_model, known, per_model, values_of
+from wordkin.analysis.pairs import Row, each_model, per_model, values_of
 from wordkin.analysis.resampling import mean_intervals
+from wordkin.core.arrays import Array
 from wordkin.graph.taxonomy import RELATIONS
 
 MEANS = ("wu_palmer", "related", *RELATIONS)
@@ -25,7 +26,9 @@ def summarise(
     several. `intervals` adds 95% bootstrap intervals.
     """
     return pd.DataFrame(
-        {"model": model, **_summary(own, overlap, intervals)} for model, own in each_model(pairs)
+        {"model": model, **summary}
+        for model, own in each_model(pairs)
+        for summary in _summaries(own, [np.inf], overlap, intervals)
     )
 
 
@@ -36,8 +39,7 @@ def summarise_at(
     rows = []
     for model, own in each_model(pairs):
         for label, part in _test_sets(own):
-            for k in ks:
-                summary = _summary(part[part["rank"] <= k], overlap, intervals)
+            for k, summary in zip(ks, _summaries(part, ks, overlap, intervals), strict=True):
                 rows.append({"model": model, **label, "k": k, **summary})
     return pd.DataFrame(rows)
 
@@ -59,29 +61,35 @@ def _test_sets(pairs: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:
     ]
 
 
-def _summary(pairs: pd.DataFrame, overlap: bool, intervals: bool) -> Row:
-    scored = known(pairs)
-    owner, covered = pd.factorize(scored["target"])
-    row: Row = {
-        "pairs": len(scored),
-        "left_out": int(pairs["neighbour"].count()) - len(scored),
-        "coverage": len(covered) / pairs["target"].nunique() if len(pairs) else np.nan,
+def _summaries(
+    pairs: pd.DataFrame, ks: Sequence[float], overlap: bool, intervals: bool
+) -> Iterator[Row]:
+    owner, targets = pd.factorize(pairs["target"])
+    ranks = pairs["rank"].to_numpy() if "rank" in pairs else np.ones(len(pairs))
+    is_listed, is_scored = (pairs[name].notna().to_numpy() for name in ("neighbour", "wu_palmer"))
+    values = {
+        name: values_of(pairs, f"is_{name}" if overlap and name in RELATIONS else name)
+        for name in MEANS
     }
-    bounds = {}
-    if intervals:
-        sums = [np.bincount(owner, values_of(scored, name)) for name in WITH_INTERVALS]
-        counts = [np.bincount(owner)] * len(sums)
-        found = mean_intervals(np.column_stack(sums), np.column_stack(counts))
-        bounds = dict(zip(WITH_INTERVALS, found.T, strict=True))
-    for name in MEANS:
-        row[name] = _mean(scored, f"is_{name}" if overlap and name in RELATIONS else name)
-        if name in bounds:
-            row[f"{name}_low"], row[f"{name}_high"] = bounds[name]
-    return row
+    for k in ks:
+        used = np.flatnonzero(is_scored & (ranks <= k))
+        counts = np.bincount(owner[used], minlength=len(targets))
+        row: Row = {
+            "pairs": len(used),
+            "left_out": np.count_nonzero(is_listed & (ranks <= k)) - len(used),
+            "coverage": _mean(counts > 0),
+        }
+        for name in MEANS:
+            row[name] = _mean(values[name][used])
+            if intervals and name in WITH_INTERVALS:
+                sums = np.bincount(owner[used], values[name][used], len(targets))
+                bounds = mean_intervals(sums[:, None], counts[:, None])
+                row[f"{name}_low"], row[f"{name}_high"] = bounds[:, 0]
+        yield row
 
 
-def _mean(pairs: pd.DataFrame, name: str) -> float:
-    return float(values_of(pairs, name).mean()) if len(pairs) else np.nan
+def _mean(values: Array) -> float:
+    return float(values.mean()) if len(values) else np.nan
 
 
 def shares_by(pairs: pd.DataFrame, name: str, groups: pd.Categorical) -> pd.DataFrame:

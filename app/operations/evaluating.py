@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordkin.core.errors import WordkinError
 from wordkin.graph.models import Model
-from wordkin.operations.base import Base, PathLike
+from wordkin.operations.base import PathLike
+from wordkin.operations.querying import Querying
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 Names = str | Sequence[str] | None
 
 
-class Evaluating(Base):
+class Evaluating(Querying):
     def scored_pairs(
         self, models: Names = None, *, k: int = 1, class_depth: int | None = None
     ) -> pd.DataFrame:
@@ -157,7 +158,7 @@ class Evaluating(Base):
             "bands": bands,
             "reference-class": reference_class,
             "class-depth": class_depth,
-            "ranks": ranks and [f"{first}-{last}" for first, last in ranks],
+            "ranks": [f"{first}-{last}" for first, last in ranks or []],
         }
         with self.progress.task("Writing the report"):
             provenance = Provenance(store.manifest, study.models, options)
@@ -183,15 +184,14 @@ class Evaluating(Base):
 
         from wordkin.analysis.pairs import assign_test_sets, list_pairs, score
 
-        totals = np.array(model.targets["count"], float)
-        # A model that was made elsewhere has no row totals.
-        sets = assign_test_sets(
-            model.words, taxonomy, totals if np.any(totals > 0) else None, ranks
-        )
+        sets = assign_test_sets(model.words, taxonomy, np.array(model.targets["count"]), ranks)
+        target, rank, neighbour, _ = model.pairs(k)
+        if by_set:  # to save spelling out pairs that are then dropped
+            is_needed = sets.notna().to_numpy()[target]
+            target, rank, neighbour = target[is_needed], rank[is_needed], neighbour[is_needed]
         frequencies = np.array(model.targets["frequency"])
-        pairs = list_pairs(model.words, frequencies, *model.pairs(k)[:3], model=model.name)
-        rows = np.array(model.targets["neighbours"]).clip(1, k)
-        pairs["test_set"] = sets.array.repeat(rows)
+        pairs = list_pairs(model.words, frequencies, target, rank, neighbour, model=model.name)
+        pairs["test_set"] = sets.array.repeat(np.bincount(target, minlength=len(sets)).clip(1))
         if by_set:
             pairs = pairs[pairs["test_set"].notna()]
         if backend is None:
@@ -238,8 +238,12 @@ def _reachable(ks: list[int], model: Model) -> list[int]:
     """Refuse a k that would silently be judged on fewer neighbours."""
     if not ks or ks[0] < 1:
         raise WordkinError("k must be 1 or more.")
-    listed = model.targets["neighbours"].to_pylist()
-    longest = (model.entry["recipe"] or {}).get("k") or max([1, *listed])
+    # An imported list may be shorter than the k that was asked for.
+    is_imported = "imported" in model.entry
+    lengths = (
+        model.targets["neighbours"].to_pylist() if is_imported else [model.entry["recipe"]["k"]]
+    )
+    longest = max([1, *lengths])
     if ks[-1] > longest:
         raise WordkinError(
             f"Model {model.name} has at most {longest} neighbours for a word, so it cannot be"
@@ -248,7 +252,7 @@ def _reachable(ks: list[int], model: Model) -> list[int]:
     return ks
 
 
-def _refuse_with(option: str, others: dict[str, object] | dict[str, bool]) -> None:
+def _refuse_with(option: str, others: Mapping[str, object]) -> None:
     if clash := next((name for name, is_given in others.items() if is_given), None):
         dashes = "-" if clash == "k" else "--"
         raise WordkinError(
