@@ -11,7 +11,7 @@ from wordkin.core.arrays import Array, offsets, ranges
 from wordkin.core.errors import InputError
 from wordkin.core.progress import Progress
 from wordkin.core.words import wordnet_key
-from wordkin.loaders.wordnets import Wordnet
+from wordkin.loaders.lexicons import Wordnet
 
 MAX_DEPTH = 200
 

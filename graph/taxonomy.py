@@ -20,13 +20,15 @@ from wordkin.core.words import wordnet_key
 from wordkin.graph import paths
 from wordkin.graph.hierarchy import checked_tables
 from wordkin.graph.store import Draft, Store
-from wordkin.loaders.wordnets import PARTS_OF_SPEECH, Synset, Wordnet, read_wordnet
+from wordkin.loaders.lexicons import PARTS_OF_SPEECH, Synset, Wordnet
 
 if TYPE_CHECKING:
     import pandas as pd
 
 ENGLISH = Path(__file__).parent / "english"
 ENGLISH_NAME = "Princeton WordNet 3.0"
+# The Interlingual Index numbers Princeton's nouns in the order of their ids, from i35545 (entity).
+FIRST_NOUN_ILI = 35_545
 TABLES = ("synsets", "hypernyms", "senses")
 RELATIONS = ("synonym", "hyponym", "hypernym", "cohyponym")
 NO_RELATION = "none"
@@ -98,32 +100,28 @@ class Taxonomy:
 
     @staticmethod
     def read(
-        path: Path, pos: str = "noun", encoding: str = "utf-8", progress: Progress = QUIET
+        source: str | Path, pos: str = "noun", encoding: str = "utf-8", progress: Progress = QUIET
     ) -> Taxonomy:
-        wordnet = read_wordnet(path, pos, encoding)
-        if wordnet.on_princeton:
-            if PARTS_OF_SPEECH[pos][0] != "noun":
-                raise InputError.at(
-                    path, None, "it has no hierarchy, and only that of nouns ships."
+        """Read what `--wordnet` names. Nouns without a hierarchy get the shipped one."""
+        from wordkin.loaders.wordnets import read_wordnet
+
+        wordnet = read_wordnet(source, pos, encoding)
+        if wordnet.needs_hierarchy and wordnet.synsets:
+            if PARTS_OF_SPEECH[pos][0] == "noun":
+                if not wordnet.on_princeton:
+                    progress.note(f"{wordnet.name} takes its hierarchy from {ENGLISH_NAME}.")
+                wordnet = wordnet.hung_on(_princeton_hierarchy())
+            elif pos != "adj":  # adjectives have none anywhere
+                problem = (
+                    "it has no hierarchy, and only that of nouns ships."
+                    " Name the wordnet that has it after a comma: --wordnet FILE,OTHER."
                 )
-            wordnet = Taxonomy.english()._lend_hierarchy(wordnet)
+                raise InputError.at(source, None, problem)
         return Taxonomy.of(wordnet, progress)
 
     @staticmethod
     def of(wordnet: Wordnet, progress: Progress = QUIET) -> Taxonomy:
         return Taxonomy(wordnet.name, **checked_tables(wordnet, progress))
-
-    def _lend_hierarchy(self, wordnet: Wordnet) -> Wordnet:
-        """Hang another language's senses on these synsets, labelled in it where it has a word."""
-        labels = {synset: lemma for lemma, synset in reversed(wordnet.senses)}
-        rows = self.synsets.select(["id", "label", "lexfile"]).to_pydict().values()
-        synsets = [
-            Synset(id, labels.get(id, label), lexfile)
-            for id, label, lexfile in zip(*rows, strict=True)
-        ]
-        links = zip(*self.hypernyms.to_pydict().values(), strict=True)
-        hypernyms = [(synsets[child].id, synsets[parent].id) for child, parent in links]
-        return Wordnet(wordnet.name, synsets, hypernyms, wordnet.senses)
 
     @cached_property
     def _entries(self) -> dict[str, int]:
@@ -234,6 +232,16 @@ class Taxonomy:
                     trails[parent] = [*trails[synset], parent]
                     queue.append(parent)
         return trails[ancestor]
+
+
+def _princeton_hierarchy() -> Wordnet:
+    english = Taxonomy.english()
+    rows = zip(
+        *english.synsets.select(["id", "label", "lexfile"]).to_pydict().values(), strict=True
+    )
+    synsets = [Synset(*row, ili=f"i{ili}") for ili, row in enumerate(rows, FIRST_NOUN_ILI)]
+    links = zip(*english.hypernyms.to_pydict().values(), strict=True)
+    return Wordnet(ENGLISH_NAME, synsets, [(synsets[a].id, synsets[b].id) for a, b in links])
 
 
 def _integers(column: pa.ChunkedArray | pa.Array) -> Array:
