@@ -14,6 +14,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -87,10 +88,11 @@ def _like(example: Any, name: str, value: Any) -> Any:
             )
         return int(value)
     if isinstance(example, list):
-        items = value.split(",") if isinstance(value, str) else value
-        if not isinstance(items, list | tuple) or not items:
-            raise QueryError(f"{name} must be a list of one or more words, not {value!r}.")
-        return [_like("", name, item) for item in items]
+        with suppress(ValueError, TypeError, KeyError):
+            items, fields = json.loads(value) if isinstance(value, str) else value, example[0]
+            if items:
+                return [{key: _like("", key, item[key]) for key in fields} for item in items]
+        raise QueryError(f"{name} must be a list such as {json.dumps(example)}.")
     if not isinstance(value, str):
         raise QueryError(f"{name} must be text, not {value!r}.")
     return value

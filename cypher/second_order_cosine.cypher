@@ -6,13 +6,10 @@
 // $limit = 10
 // Returns neighbour, score (real), shared (integer)
 MATCH (w:Word {lemma: $word})-[mine:IN_MODEL]->(:Model {name: $model, wordkin: true})
-MATCH (w)-[a:OCCURS_WITH]->(f:Feature)
-WHERE a.model = $model
-WITH mine.norm AS norm, f, a.weight AS weight
-MATCH (f)<-[b:OCCURS_WITH]-(v:Word)
-WHERE b.model = $model
-WITH v, norm, count(*) AS shared,
-     sum(weight * b.weight) AS overlap
+MATCH (w)-[a:OCCURS_WITH]->(:Feature)<-[b:OCCURS_WITH]-(v:Word)
+WHERE a.model = $model AND b.model = $model
+WITH v, mine.norm AS norm, count(*) AS shared,
+     sum(a.weight * b.weight) AS overlap
 MATCH (v)-[theirs:IN_MODEL]->(m:Model)
 WHERE m.name = $model AND v.lemma <> $word AND overlap > 0
 WITH v.lemma AS neighbour, v.frequency AS frequency, shared,

@@ -7,11 +7,8 @@
 // $limit = 10
 // Returns neighbour, score (real), shared (set)
 MATCH (w:Word {lemma: $word})-[:IN_MODEL]->(:Model {name: $model, wordkin: true})
-MATCH (w)-[a:NEIGHBOUR]->(n:Word)
-WHERE a.model = $model AND a.rank <= $k
-WITH n
-MATCH (n)<-[b:NEIGHBOUR]-(v:Word)
-WHERE b.model = $model AND b.rank <= $k AND v.lemma <> $word
+MATCH (w)-[a:NEIGHBOUR]->(n:Word)<-[b:NEIGHBOUR]-(v:Word)
+WHERE a.model = $model AND a.rank <= $k AND b.model = $model AND b.rank <= $k AND v.lemma <> $word
 WITH v.lemma AS neighbour, v.frequency AS frequency, collect(n.lemma) AS shared
 RETURN neighbour, 1.0 * size(shared) / $k AS score, shared
 ORDER BY score DESC, frequency DESC, neighbour

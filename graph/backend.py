@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any
 
+from wordkin.core.progress import QUIET, Progress
 from wordkin.cypher.guard import QueryError
 from wordkin.cypher.library import MAX_HOPS, Query
 from wordkin.graph.parts import Contents, Summary
@@ -37,8 +38,12 @@ class Backend:
 
     max_depth: int | None = MAX_HOPS + 1
 
-    def __init__(self, contents: Contents) -> None:
-        self.contents = contents
+    def __init__(self, contents: Contents, progress: Progress = QUIET) -> None:
+        self.contents, self.progress = contents, progress
+
+    def advice(self, option: str) -> str:
+        """How to make the graph hold more."""
+        return f"Add {option}."
 
     @contextmanager
     def holding(self, parts: Sequence[str] | None) -> Iterator[Summary]:

@@ -39,7 +39,7 @@ class Embedded(Backend):
     """Safe to use from several threads: each query has a connection of its own."""
 
     def __init__(self, contents: Contents, progress: Progress = QUIET) -> None:
-        super().__init__(contents)
+        super().__init__(contents, progress)
         folder = contents.store.folder
         if folder.is_dir() and contents.store.manifest["tables"]:
             path = folder / CACHE / _file_name(contents)

@@ -152,8 +152,10 @@ class _Loader:
         for edge in of_part.get(name, schema.MODEL_EDGES):
             owner = "b.name" if edge is schema.IN_MODEL else "r.model"
             statement = (
-                f"UNWIND $ids AS id MATCH (a)-[r:{edge.name}]->(b) WHERE elementId(a) = id"
-                f" AND {'true' if name in of_part else f'{owner} = $model'} AND b.{OURS}"
+                "UNWIND $ids AS id MATCH (a) WHERE elementId(a) = id"
+                # The subquery keeps the planner from scanning all edges for each batch.
+                f" CALL {{ WITH a MATCH (a)-[r:{edge.name}]->(b) RETURN r, b }} WITH r, b"
+                f" WHERE {'true' if name in of_part else f'{owner} = $model'} AND b.{OURS}"
                 f" WITH r LIMIT {BATCH} DELETE r RETURN count(*)"
             )
             for ids in _batches(list(self.ids[edge.source].values()), BATCH // 10):

@@ -130,6 +130,9 @@ def _first_line(message: str | None) -> str:
 class Neo4j(Backend):
     """Answers from what `push` has loaded, once that is known to be whole and up to date."""
 
+    def advice(self, option: str) -> str:
+        return f"Run `wordkin push` with {option}."
+
     @contextmanager
     def holding(self, parts: Sequence[str] | None) -> Iterator[Summary]:
         server = Server.from_environment()

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The real Neo4j server, for tests on machines without Docker. See launcher.py. -->
+<!-- The real Neo4j server, for tests on machines without Docker. See ../neo4j_server.py. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>wordkin</groupId>

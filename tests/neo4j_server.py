@@ -8,7 +8,7 @@ from pathlib import Path
 
 import neo4j
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "neo4j"
 CLASSPATH = HERE / "target" / "classpath"
 
 
