@@ -1,0 +1,97 @@
+"""Run the queries that come from the browser, within limits."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import csv
+import io
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from wordkin.core.progress import Progress
+from wordkin.core.spreadsheets import defuse
+from wordkin.cypher.guard import QueryError, parameters_in
+from wordkin.cypher.library import Query, library, named
+from wordkin.explorer.frames import rows_of
+from wordkin.thesaurus import Thesaurus
+
+AT_ONCE = 2
+
+
+@dataclass(frozen=True)
+class Result:
+    columns: list[str]
+    rows: list[list[Any]]
+    is_cut: bool  # there were more rows than the limit
+    notes: list[str]
+
+    def csv(self) -> bytes:
+        """With the byte-order mark that spreadsheets need to recognise UTF-8."""
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_csv_cell, row) for row in [self.columns, *self.rows])
+        return text.getvalue().encode("utf-8-sig")
+
+
+class Notes(Progress):
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.texts.append(text)
+
+
+class Console:
+    def __init__(self, thesaurus: Thesaurus, timeout: float, max_rows: int) -> None:
+        self.thesaurus, self.timeout, self.max_rows = thesaurus, timeout, max_rows
+        self.turns = asyncio.Semaphore(AT_ONCE)
+
+    def run(self, text: str, fields: Mapping[str, str]) -> Result:
+        """Run Cypher or a named query, with parameters as they were typed."""
+        query = example_for(text)
+        given = {name: fields[name] for name in parameter_names(text) if name in fields}
+        values = given if query else {name: _typed(value) for name, value in given.items()}
+        self.thesaurus.store  # noqa: B018 - so that the copy shares this state and its open graph
+        source, notes = copy.copy(self.thesaurus), Notes()
+        source.progress = notes
+        frame = source.query(
+            query.name if query else text, values, timeout=self.timeout, max_rows=self.max_rows + 1
+        )
+        rows = rows_of(frame.head(self.max_rows))
+        return Result(list(frame.columns), rows, len(frame) > self.max_rows, notes.texts)
+
+
+def example_for(text: str) -> Query | None:
+    """The named query that has this name, or this text unchanged."""
+    same = (query for query in library().values() if query.text.split() == text.split())
+    return next(same, None) or named(text)
+
+
+def parameter_names(text: str) -> list[str]:
+    query = example_for(text)
+    with suppress(QueryError):  # running it will say what is wrong
+        return list(query.examples) if query else parameters_in(text)
+    return []
+
+
+def as_typed(value: Any) -> str:
+    """A parameter's value as it is written in a field."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _typed(value: str) -> Any:
+    """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
+    if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return defuse(value) if isinstance(value, str) else value
