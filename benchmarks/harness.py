@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +16,8 @@ from typing import TypeVar
 from wordkin import Thesaurus
 
 T = TypeVar("T")
+
+WORDKIN = Path(sys.executable).with_name("wordkin")
 
 
 @dataclass(frozen=True)
@@ -52,3 +58,17 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
 def agree(they_do: object, what: str) -> None:
     if not they_do:
         raise SystemExit(f"The answers differ: {what}")
+
+
+def process(*command: object) -> tuple[float, float]:
+    """Run a command, and give its seconds and its peak memory in GB."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as log:
+        child = subprocess.Popen([str(part) for part in command], stdout=log, stderr=log)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            log.seek(0)
+            raise SystemExit(f"{command} failed:\n{log.read().decode()}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e9

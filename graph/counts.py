@@ -94,8 +94,8 @@ def load_counts(store: Store, name: str, words: pa.Array | None = None) -> Count
 
 
 def words_with(store: Store, name: str, feature: str) -> list[str]:
-    """The words that have a feature, those that have it most first."""
+    """The words that have a feature."""
     column = pc.index(totals(store, name, "feature")[0], feature).as_py()
     cells = store.table(f"counts/{name}/cells")
-    found = cells.filter(pc.equal(cells["feature"], column)).sort_by([("count", "descending")])
+    found = cells.filter(pc.equal(cells["feature"], column))
     return totals(store, name)[0].take(found["word"]).to_pylist()

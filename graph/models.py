@@ -81,9 +81,9 @@ class Model:
         for candidate in word, spelling, spelling.replace("_", " "):
             if candidate in self.positions:
                 return candidate
-        for lemma in lemmas_of(self.store, spelling):
-            if lemma in self.positions:
-                return lemma
+        # Of several lemmas take the most frequent: a lemmatiser's slips make rare ones.
+        if lemmas := self.positions.keys() & lemmas_of(self.store, spelling):
+            return min(lemmas, key=self.positions.__getitem__)
         raise NotFoundError(
             f"{word!r} is not among the {len(self.words):,} targets of model {self.name}."
             + did_you_mean(spelling, self.words)
@@ -124,7 +124,7 @@ class Model:
 
 
 def lemmas_of(store: Store, form: str) -> list[str]:
-    """The lemmas that have this form in the corpus, likeliest first."""
+    """The lemmas that have this form in the corpus."""
     from wordkin.graph.counts import words_with
 
     return words_with(store, "forms", form) if "forms" in store.manifest["contexts"] else []

@@ -83,8 +83,9 @@ def select(bits: Array, first: int, peaks: Array, candidates: Array, best: Array
         is_open = peaks[lane] >= bar
         peaks[np.uint64(open_lanes)] = lane
         open_lanes += is_open
-    found = 0
+    found, tie = 0, bar
     for start in range(0, len(bits), lanes):
+        bar = tie + (found >= len(best))  # a later tie can no longer win
         while open_lanes and start + peaks[open_lanes - 1] >= len(bits):
             open_lanes -= 1
         for lane in range(open_lanes):

@@ -84,7 +84,7 @@ def relate(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show how the wordnet relates two words, or each pair in a file. This needs no store."""
-    source = thesaurus(store, wordnet)
+    source = thesaurus(store, wordnet, encoding=encoding)
     if word and other and not (pairs or backend):
         show(source._relate_one(word, other), format)
     else:

@@ -21,7 +21,7 @@ WordnetOption = Annotated[
     Option(
         "--wordnet",
         metavar="PATH",
-        help="A wordnet file or folder, `english` or `none`. [default: the store's, or English]",
+        help="A wordnet file or folder, wn:LEXICON, `english` or `none`. [default: the store's, or English]",
     ),
 ]
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
@@ -47,11 +47,20 @@ SchedulerOption = Annotated[
 
 
 def thesaurus(
-    store: Path | None, wordnet: str | None = None, scheduler: str | None = None
+    store: Path | None,
+    wordnet: str | None = None,
+    scheduler: str | None = None,
+    encoding: str = "utf-8",
 ) -> Thesaurus:
     from wordkin.thesaurus import Thesaurus
 
-    return Thesaurus(store, wordnet=wordnet, scheduler=scheduler, progress=TerminalProgress())
+    return Thesaurus(
+        store,
+        wordnet=wordnet,
+        wordnet_encoding=encoding,
+        scheduler=scheduler,
+        progress=TerminalProgress(),
+    )
 
 
 def listed(text: str | None) -> list[str] | None:

@@ -38,11 +38,13 @@ class Base:
         store: PathLike | None = None,
         *,
         wordnet: PathLike | None = None,
+        wordnet_encoding: str = "utf-8",
         scheduler: str | None = None,
         progress: Progress = QUIET,
     ) -> None:
         self.folder = Path(store or os.environ.get("WORDKIN_STORE") or DEFAULT_STORE).expanduser()
         self.wordnet = wordnet
+        self.wordnet_encoding = wordnet_encoding
         self.scheduler = scheduler
         self.progress = progress
         self._state: Store | None = None
@@ -102,10 +104,14 @@ class Base:
             return None
         if self.wordnet == "english":
             return Taxonomy.english()
-        return Taxonomy.read(Path(str(self.wordnet)).expanduser(), pos, progress=self.progress)
+        return Taxonomy.read(
+            os.path.expanduser(self.wordnet or ""), pos, self.wordnet_encoding, self.progress
+        )
 
     def _job(self, advance: Advance) -> Job:
-        return Job(advance)
+        from wordkin.core.cluster import ClusterJob
+
+        return ClusterJob(advance, self.scheduler) if self.scheduler else Job(advance)
 
     def _settle_taxonomy(self, draft: Draft) -> None:
         """Keep the wordnet that was given. Failing any, take the English one if it fits."""

@@ -27,7 +27,9 @@ class Lookup(Querying):
         if k < 1:
             raise WordkinError(f"-k must be 1 or more, not {k}.")
         chosen = self.model(model)
-        found = chosen.neighbours(word)
+        found = chosen.neighbours(target := chosen.find(word))
+        if wordnet_key(target) != wordnet_key(word):
+            self.progress.note(f"The corpus has {word!r} under the lemma {target!r}.")
         if not len(found):
             self.progress.note(f"{word!r} shares no feature with another word in {chosen.name}.")
         elif k > len(found) == chosen.entry["recipe"].get("k"):
