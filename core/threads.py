@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from wordkin.core.errors import WordkinError
 
@@ -33,9 +33,9 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def in_order(futures: Iterable[Future[R]], ahead: int) -> Iterator[R]:
+def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
     """The results of futures that start as they are drawn, with at most `ahead` under way."""
-    pending: deque[Future[R]] = deque()
+    pending: deque[Any] = deque()
     for future in futures:
         pending.append(future)
         if len(pending) > ahead:

@@ -77,7 +77,7 @@ def count_blocks(store: Store, name: str, words: pa.Array | None = None) -> Iter
 
 
 def load_counts(store: Store, name: str, words: pa.Array | None = None) -> Counts:
-    """A whole table, or a row for each of `words`; that of a word which the table lacks is empty."""
+    """A whole table, or a row for each of `words`, which is empty if the table lacks it."""
     from scipy.sparse import csr_array, vstack
 
     from wordkin.loaders.counts import TEXT, Counts, positions_in

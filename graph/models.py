@@ -75,19 +75,24 @@ class Model:
     def positions(self) -> dict[str, int]:
         return {word: position for position, word in enumerate(self.words)}
 
-    def find(self, word: str) -> str:
+    def lookup(self, word: str) -> str | None:
         """The target that the user means by `word`, which may be an inflected form."""
         spelling = normalise(word.strip())
         for candidate in word, spelling, spelling.replace("_", " "):
             if candidate in self.positions:
                 return candidate
         # Of several lemmas take the most frequent: a lemmatiser's slips make rare ones.
-        if lemmas := self.positions.keys() & lemmas_of(self.store, spelling):
-            return min(lemmas, key=self.positions.__getitem__)
-        raise NotFoundError(
-            f"{word!r} is not among the {len(self.words):,} targets of model {self.name}."
-            + did_you_mean(spelling, self.words)
-        )
+        lemmas = self.positions.keys() & lemmas_of(self.store, spelling)
+        return min(lemmas, key=self.positions.__getitem__, default=None)
+
+    def find(self, word: str) -> str:
+        """As `lookup`, but an unknown word is refused, with near spellings."""
+        if (target := self.lookup(word)) is None:
+            raise NotFoundError(
+                f"{word!r} is not among the {len(self.words):,} targets of model {self.name}."
+                + did_you_mean(normalise(word), self.words)
+            )
+        return target
 
     def neighbours(self, word: str | None = None) -> pa.Table:
         """The rows of one target, or of all."""

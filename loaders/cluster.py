@@ -10,6 +10,7 @@ import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import groupby
 from operator import add, getitem
@@ -60,8 +61,7 @@ def count_on_cluster(
             for name, shard in shards.items():
                 tally.add(name, shard)
         total = reduce(add, (summary.result() for summary in summaries), Summary())
-    total.tokens = Counter({file: total.tokens[file.absolute()] for file in files})
-    return total
+    return replace(total, tokens=Counter({file: total.tokens[file.absolute()] for file in files}))
 
 
 def _count(

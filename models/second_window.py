@@ -70,7 +70,7 @@ def _product(left: csr_array, right: csr_array) -> csr_array:
     def block(first: int) -> tuple[Array, Array, Array]:
         sums = dense_left[first : first + BLOCK_ROWS].astype(float).toarray() @ dense_right
         counts = sums.astype(np.int64)
-        _add_product(*sparse, first, counts)  # type: ignore[call-arg, arg-type]
+        _add_product(*sparse, first, counts)  # type: ignore[call-arg]
         is_filled = counts > 0
         columns = np.broadcast_to(np.arange(width, dtype=np.int32), counts.shape)[is_filled]
         return counts[is_filled], columns, is_filled.sum(axis=1)

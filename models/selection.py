@@ -33,7 +33,7 @@ class Nearest:
 
 @kernel
 def _bar(values: Array, k: int, slack: int) -> int:
-    """A positive value that k to k + slack of the values reach, or as near to that as ties allow."""
+    """A positive value that k to k + slack of the values reach, as far as ties allow."""
     low, high = 1, 0
     for i in range(len(values)):
         high = max(high, values[i])
@@ -104,7 +104,7 @@ def _select_rows(bits: Array, first: int, best: Array) -> None:
 
 
 def best_keys(scores: Array, k: int, first: int = 0) -> Array:
-    """The keys of the k best positive scores in each row of a block whose columns start at `first`."""
+    """The keys of each row's k best positive scores, in a block whose first column is `first`."""
     keys = np.zeros((len(scores), k), np.int64)
     _select_rows(np.ascontiguousarray(scores, np.float32).view(np.int32), first, keys)
     return keys

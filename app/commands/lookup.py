@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -18,6 +18,9 @@ from wordkin.commands.shared import (
     WordnetOption,
     thesaurus,
 )
+
+if TYPE_CHECKING:
+    from wordkin.thesaurus import Thesaurus
 
 commands = typer.Typer()
 
@@ -57,7 +60,26 @@ def explain(
     )
     title = f"In {chosen.name}, {other} is {place}. They share {len(shared):,} contexts.\n"
     show(shared.head(k) if k else shared, format, title)
-    if format is not Format.TABLE or (taxonomy := source.taxonomy_or_none()) is None:
+    if format is Format.TABLE:
+        _print_examples(source, word, other, shared.feature.tolist())
+        _print_path(source, word, other)
+
+
+def _print_examples(source: Thesaurus, word: str, other: str, features: list[str]) -> None:
+    """A sentence for each word, in the strongest shared context that has one."""
+    from wordkin.graph.examples import examples
+
+    rank = {feature: place for place, feature in enumerate(features)}
+    kept = (examples(source.store, each, features).to_pylist() for each in (word, other))
+    rows = [min(own, key=lambda row: rank[row["feature"]]) for own in kept if own]
+    if rows:
+        print("\nIn the corpus:")
+    for row in rows:
+        print(printable("  {word}, {feature}: {sentence}".format(**row)))
+
+
+def _print_path(source: Thesaurus, word: str, other: str) -> None:
+    if (taxonomy := source.taxonomy_or_none()) is None:
         return
     path = source.hypernym_path(word, other)
     if path.empty:

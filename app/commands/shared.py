@@ -21,7 +21,7 @@ WordnetOption = Annotated[
     Option(
         "--wordnet",
         metavar="PATH",
-        help="A wordnet file or folder, wn:LEXICON, `english` or `none`. [default: the store's, or English]",
+        help="A file or folder, wn:ID, `english` or `none`. [default: the store's, or English]",
     ),
 ]
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]

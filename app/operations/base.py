@@ -100,7 +100,7 @@ class Base:
     def _read_taxonomy(self, pos: str) -> Taxonomy | None:
         from wordkin.graph.taxonomy import Taxonomy
 
-        if self.wordnet in (None, "none"):
+        if self.wordnet is None or self.wordnet == "none":
             return None
         if self.wordnet == "english":
             return Taxonomy.english()
@@ -130,7 +130,7 @@ class Base:
             share = taxonomy.knows(words[:SAMPLE_FOR_WORDNET].to_pylist()).mean()
             if share < 0.5 or pos in ("verb", "adj"):
                 self.progress.note(
-                    f"The shipped wordnet of English nouns does not fit: it knows {share:.0%} of the"
+                    f"The shipped English nouns do not fit: they cover {share:.0%} of the"
                     " most frequent targets. To evaluate, name another with --wordnet."
                 )
                 return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,8 +64,14 @@ class Lookup(Querying):
         ranked = shared.sort_values(["contribution", "feature"], ascending=[False, True])
         return ranked[columns].reset_index(drop=True)
 
+    def examples(self, word: str, features: Iterable[str] | None = None) -> pd.DataFrame:
+        """The sentences that the store keeps of a word's contexts: `word feature sentence`."""
+        from wordkin.graph.examples import examples
+
+        return examples(self.store, self.model().find(word), features).to_pandas()
+
     def hypernym_path(self, word: str, other: str) -> pd.DataFrame:
-        """The synsets from a word up to the shared hypernym behind Wu-Palmer, and down to the other.
+        """The synsets from a word up to the hypernym behind Wu-Palmer, and down to the other.
 
         The columns are `id label depth step`, where a step is `up`, `shared` or `down`. The frame
         is empty if the words have no shared hypernym, or the wordnet lacks one.
@@ -97,15 +104,14 @@ class Lookup(Querying):
         from wordkin.loaders.tables import read_pairs
 
         if word is not None and other is not None and pairs is None:
-            self._relate_one(word, other)
+            self._relate_one(word, other)  # refuses a word that the wordnet lacks
             pairs = [(word, other)]
         elif pairs is None or word is not None:
             raise WordkinError("Give two words, or --pairs FILE.")
-        elif isinstance(pairs, str | Path):
-            pairs = read_pairs(Path(pairs), encoding)  # type: ignore[assignment]
-        if not isinstance(pairs, pd.DataFrame):
-            pairs = pd.DataFrame(pairs, columns=["target", "neighbour"], dtype="str")
-        columns = [pairs.iloc[:, column].astype("str").fillna("") for column in (0, 1)]
+        rows = read_pairs(Path(pairs), encoding) if isinstance(pairs, str | os.PathLike) else pairs
+        frame = pd.DataFrame(rows).reset_index(drop=True)
+        frame = frame if len(frame) else pd.DataFrame(columns=[0, 1])
+        columns = [frame.iloc[:, column].fillna("").astype("str") for column in (0, 1)]
         related = self.relate_on(backend, *columns) if backend else self.taxonomy().relate(*columns)
         if unknown := int(related.relation.isna().sum()):
             self.progress.note(
