@@ -19,8 +19,9 @@ from wordkin.analysis.resampling import (
     MIN_PAIRS,
     NO_VARIATION,
     TOO_FEW,
+    complete,
     holm,
-    t_to_p,
+    t_test,
     varies,
 )
 from wordkin.core.arrays import Array
@@ -130,10 +131,7 @@ def _contrast(sizes: Array, means: Array, within: float, c: int, names: pd.Index
     if within < 1e-12:
         return {"problem": NO_VARIATION}
     df = sizes.sum() - np.count_nonzero(sizes)
-    gap, error = means[c] - means[0], np.sqrt(within / df * (1 / sizes[0] + 1 / sizes[c]))
-    margin = error * special.stdtrit(df, 1 - ALPHA / 2)
-    test = {"t": gap / error, "p": t_to_p(gap / error, df)}
-    return {"difference": gap, "low": gap - margin, "high": gap + margin, **test}
+    return t_test(means[c] - means[0], np.sqrt(within / df * (1 / sizes[0] + 1 / sizes[c])), df)
 
 
 def _by_class(own: pd.DataFrame, measure: str) -> tuple[Array, Array, float]:
@@ -204,12 +202,6 @@ def effect_sizes(pairs: pd.DataFrame, reference: str | None = None) -> pd.DataFr
     table = pd.concat([*tables, classes.assign(factor="semantic_class")])
     table = table.sort_index(kind="stable").reset_index(drop=True)
     return table[["model", "factor", "n", "r", "low", "high", "p", "problem"]]
-
-
-def complete(x: Array, y: Array) -> tuple[Array, Array]:
-    """The entries of both where neither is missing."""
-    keep = ~np.isnan(x + y)
-    return x[keep], y[keep]
 
 
 def _present(pairs: pd.DataFrame, measures: Sequence[str]) -> list[str]:

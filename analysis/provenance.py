@@ -10,20 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from wordkin.models.recipes import RECIPES
+from wordkin.models.recipes import RECIPES, Recipe
 
 SOFTWARE = ("wordkin", "numpy", "scipy", "statsmodels", "pandas")
-BUILD_OPTIONS = (
-    "contexts",
-    "relations",
-    "weight",
-    "measure",
-    "targets",
-    "features",
-    "min_cell",
-    "min_row",
-    "k",
-)
 LONGEST_LIST = 12
 
 
@@ -72,10 +61,11 @@ class Provenance:
             return _command(["build", name], {})
         if origin := self.manifest["models"][name].get("imported"):
             return _command(["import", origin["file"]], {"name": name, "k": recipe["k"]})
+        standard = standard or Recipe("").to_json()
         changed = {key: value for key, value in recipe.items() if value != standard.get(key)}
-        options = {key.replace("_", "-"): changed.get(key) for key in BUILD_OPTIONS}
-        options["targets"] = "WORD-LIST" if recipe.get("words") else options["targets"]
-        return _command(["build", name], options)
+        if changed.pop("words", None):
+            changed["targets"] = "WORD-LIST"
+        return _command(["build", name], {key.replace("_", "-"): v for key, v in changed.items()})
 
 
 def _command(words: list[str], options: dict[str, Any]) -> str:

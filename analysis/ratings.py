@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import stats
 
-from wordkin.analysis.effects import complete
 from wordkin.analysis.pairs import Row
-from wordkin.analysis.resampling import MIN_PAIRS, NO_VARIATION, TOO_FEW, Z, varies
-from wordkin.core.arrays import Array
+from wordkin.analysis.resampling import MIN_PAIRS, NO_VARIATION, TOO_FEW, Z, complete, varies
+from wordkin.core.arrays import Array, offsets
 from wordkin.core.errors import InputError
 from wordkin.core.words import normalise
 from wordkin.graph.models import Model
+from wordkin.graph.store import ROW_GROUP
 from wordkin.loaders.tables import read_rows
 from wordkin.models.measures import MEASURES
 
@@ -89,12 +92,12 @@ def evaluate_ratings(models: list[Model], ratings: pd.DataFrame) -> pd.DataFrame
     rows = []
     for model in models:
         first, second = (_positions(model, ratings[side]) for side in ("word", "other"))
-        is_covered, is_exact = (first >= 0) & (second >= 0), model.entry["traversable"]
+        is_covered, similarity = (first >= 0) & (second >= 0), _similarity_of(model)
         scores = np.full(len(ratings), np.nan)
-        similarity = _from_weights if is_exact else _from_lists
         scores[is_covered] = similarity(model, first[is_covered], second[is_covered])
         row = rating_correlation(ratings["rating"].to_numpy(), scores)
-        rows.append({"model": model.name, "scores": "exact" if is_exact else "lists", **row})
+        basis = "lists" if similarity is _from_lists else "exact"
+        rows.append({"model": model.name, "scores": basis, **row})
     return pd.DataFrame(rows, columns=[*COLUMNS, "scores", "problem"])
 
 
@@ -103,21 +106,40 @@ def _positions(model: Model, words: pd.Series) -> Array:
     return np.array([find(word, find(word.replace("_", " "), -1)) for word in words])
 
 
+def _similarity_of(model: Model) -> Callable[[Model, Array, Array], list[float]]:
+    if model.entry["traversable"]:
+        return _from_weights
+    return _from_vectors if model.store.has(model.table_name("vectors")) else _from_lists
+
+
+def _from_vectors(model: Model, first: Array, second: Array) -> list[float]:
+    column = model.store.table(model.table_name("vectors"))["vector"].combine_chunks()
+    vectors = np.array(column.flatten()).reshape(len(column), -1)
+    a, b = vectors[first].astype(float), vectors[second].astype(float)
+    return list(np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b)))
+
+
 def _from_weights(model: Model, first: Array, second: Array) -> list[float]:
-    measure = MEASURES[model.recipe.measure]
+    measure, rows = MEASURES[model.recipe.measure], dict(_rows(model, np.union1d(first, second)))
 
-    @cache
-    def vector(position: int) -> tuple[pd.Index, Array]:
-        table = model.weights(model.words[position])
-        return pd.Index(table["feature"].to_pandas()), np.array(table["weight"])
-
-    def similarity(one: int, other: int) -> float:
-        (features, a), (other_features, b) = vector(one), vector(other)
-        places = other_features.get_indexer(features)
+    def similarity(one: pa.Table, other: pa.Table) -> float:
+        places = np.array(pc.index_in(one["feature"], other["feature"]).fill_null(-1))
         shared = np.flatnonzero(places >= 0)
+        a, b = np.array(one["weight"]), np.array(other["weight"])
         return float(measure.shares(a, b, shared, places[shared]).sum()) if len(shared) else 0
 
-    return [similarity(*pair) for pair in zip(first.tolist(), second.tolist(), strict=True)]
+    return [similarity(rows[a], rows[b]) for a, b in zip(first, second, strict=True)]
+
+
+def _rows(model: Model, positions: Array) -> Iterator[tuple[int, pa.Table]]:
+    """The weights of targets in ascending order, with one read for all that share a row group."""
+    name, starts = model.table_name("weights"), offsets(np.array(model.targets["weights"]))
+    for _, run in groupby(positions.tolist(), lambda position: starts[position] // ROW_GROUP):
+        members = list(run)
+        start, stop = int(starts[members[0]]), int(starts[members[-1] + 1])
+        block = model.store.rows(name, start, stop, ["feature", "weight"])
+        for position in members:
+            yield position, block.take(np.arange(starts[position], starts[position + 1]) - start)
 
 
 def _from_lists(model: Model, first: Array, second: Array) -> list[float]:

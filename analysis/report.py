@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from wordkin.analysis import figures, papers
 from wordkin.analysis.evidence import where
 from wordkin.analysis.provenance import Provenance
-from wordkin.analysis.resampling import ALPHA, RESAMPLES
+from wordkin.analysis.resampling import ALPHA, MIN_PAIRS, RESAMPLES, TOO_FEW
 from wordkin.analysis.study import Study
 from wordkin.analysis.style import save_figure
 from wordkin.analysis.tables import numeric_columns, readable, write_csv, write_latex
@@ -133,10 +133,11 @@ def _table_1(study: Study) -> pd.DataFrame:
 def _scores_by_k(study: Study) -> pd.DataFrame:
     """The layout of the thesis's tables 8.1 and 8.3."""
     scores = study["test_set_scores"]
-    order = pd.factorize(scores["test_set"])[0].argsort(kind="stable")
-    text = readable(scores.iloc[order])
+    scores = scores.iloc[pd.factorize(scores["test_set"])[0].argsort(kind="stable")]
+    text = readable(scores)
+    means = text["Wu-Palmer"].where(scores["pairs"].to_numpy() >= MIN_PAIRS, TOO_FEW)
     spans = (text["max frequency"] + "–" + text["min frequency"]).str.strip("–")
-    text = text.assign(frequency=spans, k="k = " + text["k"], cell=text["Wu-Palmer"])
+    text = text.assign(frequency=spans, k="k = " + text["k"], cell=means)
     return _wide(text, ["test set", "model", "targets", "frequency"], "k")
 
 

@@ -64,32 +64,21 @@ def bootstrap_interval(values: Array) -> tuple[float, float]:
 
 
 def paired_test(first: Array, second: Array) -> Row:
-    """Compare two models' values for the same targets, where neither is missing.
+    """The paired t-test of two models' values for the same targets, where neither is missing.
 
-    The keys are `PAIRED_COLUMNS`: the difference is first minus second, with its bootstrap
-    interval, and p is that of the paired t-test.
+    The keys are `PAIRED_COLUMNS`. The difference is first minus second. Its 95% interval is the
+    test's own, so that the two always agree, and no verdict hangs on a random draw.
     """
-    return _paired(np.asarray(first, float)[:, None], np.asarray(second, float)[:, None])[0]
-
-
-def _paired(first: Array, second: Array) -> list[Row]:
-    differences = first - second
-    is_shared = ~np.isnan(differences)
-    bounds = mean_intervals(np.nan_to_num(differences), is_shared)
-    rows = []
-    for ours, theirs, shared, (low, high) in zip(
-        first.T, second.T, is_shared.T, bounds.T, strict=True
-    ):
-        gaps = ours[shared] - theirs[shared]
-        row: Row = {**dict.fromkeys(PAIRED_COLUMNS, np.nan), "n": len(gaps), "problem": TOO_FEW}
-        if len(gaps) >= MIN_PAIRS:
-            row |= {"mean": ours[shared].mean(), "other_mean": theirs[shared].mean()}
-            row |= {"difference": gaps.mean(), "problem": NO_VARIATION}
-            if varies(gaps):
-                t = gaps.mean() / gaps.std(ddof=1) * np.sqrt(len(gaps))
-                row |= {"low": low, "high": high, "p": t_to_p(t, len(gaps) - 1), "problem": None}
-        rows.append(row)
-    return rows
+    ours, theirs = complete(np.asarray(first, float), np.asarray(second, float))
+    gaps, n = ours - theirs, len(ours)
+    row: Row = {**dict.fromkeys(PAIRED_COLUMNS, np.nan), "n": n}
+    if n < MIN_PAIRS:
+        return {**row, "problem": TOO_FEW}
+    row |= {"mean": ours.mean(), "other_mean": theirs.mean(), "difference": gaps.mean()}
+    if not varies(gaps):
+        return {**row, "problem": NO_VARIATION}
+    test = t_test(gaps.mean(), gaps.std(ddof=1) / np.sqrt(n), n - 1)
+    return {**row, "low": test["low"], "high": test["high"], "p": test["p"], "problem": None}
 
 
 def paired_tests(
@@ -109,10 +98,8 @@ def paired_tests(
     for measure in measures if couples else []:
         values = scored[["target", "model"]].assign(value=values_of(scored, measure))
         wide = values.groupby(["target", "model"], observed=True)["value"].mean().unstack()
-        first, second = (
-            wide.reindex(columns=s).to_numpy(float) for s in zip(*couples, strict=True)
-        )
-        tests = _paired(first, second)
+        columns = wide.reindex(columns=list({name for couple in couples for name in couple}))
+        tests = [paired_test(columns[model], columns[other]) for model, other in couples]
         corrected = holm(np.array([test["p"] for test in tests]))
         for (model, other), test, p in zip(couples, tests, corrected, strict=True):
             rows.append({"measure": measure, "model": model, "other": other, **test, "p_holm": p})
@@ -154,8 +141,10 @@ def holm(p: Array) -> Array:
     return p
 
 
-def t_to_p(t: float, df: float) -> float:
-    return float(2 * special.stdtr(df, -abs(t)))
+def t_test(difference: float, error: float, df: float) -> Row:
+    t, margin = difference / error, error * special.stdtrit(df, 1 - ALPHA / 2)
+    interval = {"low": difference - margin, "high": difference + margin}
+    return {"difference": difference, **interval, "t": t, "p": 2 * special.stdtr(df, -abs(t))}
 
 
 def z_to_p(z: float) -> float:
@@ -165,3 +154,9 @@ def z_to_p(z: float) -> float:
 def varies(values: Array) -> bool:
     """Whether the values differ by more than rounding."""
     return len(values) > 1 and bool(np.ptp(values) > 1e-9)
+
+
+def complete(x: Array, y: Array) -> tuple[Array, Array]:
+    """The entries of both where neither is missing."""
+    keep = ~np.isnan(x + y)
+    return x[keep], y[keep]

@@ -41,7 +41,9 @@ def summarise_at(
         for label, part in _test_sets(own):
             for k, summary in zip(ks, _summaries(part, ks, overlap, intervals), strict=True):
                 rows.append({"model": model, **label, "k": k, **summary})
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    spans = table.filter(like="_frequency")  # whole numbers, though an empty set has none
+    return table.assign(**spans.convert_dtypes())
 
 
 def _test_sets(pairs: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:

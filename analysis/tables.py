@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from wordkin.analysis.evidence import number
+from wordkin.analysis.resampling import TOO_FEW
 from wordkin.core.spreadsheets import defuse
 from wordkin.graph.taxonomy import RELATIONS
 
@@ -16,7 +17,6 @@ P_VALUES = ("p", "p_holm", "LR_p")
 STYLES = {
     **dict.fromkeys(SHARES, ".1%"),
     **dict.fromkeys(["t", "F", "LR", "specificity"], ".1f"),
-    **dict.fromkeys(["frequency", "max_frequency", "min_frequency"], ",.0f"),
     "odds_change": "+.0%",
     "difference": "+.3f",
     "slope": "+.3f",
@@ -94,7 +94,8 @@ def _cell(name: str, value: Any) -> str:
 
 def numeric_columns(text: pd.DataFrame) -> list[bool]:
     """Which columns of a `readable` table to align on the right."""
-    return [not any(c.isalpha() for c in "".join(column)) for _, column in text.items()]
+    cells = ("".join(column).replace(TOO_FEW, "") for _, column in text.items())
+    return [any(map(str.isdigit, c)) and not any(map(str.isalpha, c)) for c in cells]
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -1,15 +1,18 @@
 """`evaluate`, `analyse` and `report`, from Python and from the command line."""
 
 import base64
+import html
 import io
 import json
 import re
+import shlex
 from itertools import combinations, islice
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cosine
 
 from wordkin import Thesaurus, WordkinError
 from wordkin.analysis import report
@@ -183,6 +186,17 @@ def test_an_imported_model_is_judged_like_any_other(thesaurus, tmp_path):
     assert "wordkin import lists.tsv --name theirs" in page
 
 
+def test_imported_vectors_meet_ratings_by_their_cosine(thesaurus, tmp_path):
+    words = thesaurus.model("dep").words
+    vectors = dict(zip(words, np.random.default_rng(0).normal(size=(len(words), 5)), strict=True))
+    pd.DataFrame(vectors).T[::-1].to_csv(tmp_path / "vectors.txt", sep=" ", header=False)
+    rows = [(a, b, -cosine(vectors[a], vectors[b])) for a, b, _ in rated()]
+    pd.DataFrame(rows).to_csv(tmp_path / "ratings.csv", index=False, header=False)
+    thesaurus.import_model(tmp_path / "vectors.txt", name="theirs", k=1)
+    result = thesaurus.evaluate("theirs", ratings=tmp_path / "ratings.csv").iloc[0]
+    assert (result.scores, result.spearman) == ("exact", pytest.approx(1))
+
+
 def test_analyse_prints_findings_and_any_table_in_any_format(thesaurus, wordkin):
     best = thesaurus.evaluate(["dep", "bow1"]).wu_palmer.max()
     assert f"{best:.3f}" in wordkin("analyse", "--models", "dep,bow1").out.split("claims")[0]
@@ -231,6 +245,17 @@ def test_the_report_stands_alone_and_has_its_files(thesaurus, corpus):
     assert len(list(path.parent.glob("figures/*"))) == 2 * len(report.FIGURES)
     saved = pd.read_csv(path.parent / "tables" / "overall.csv")
     assert saved.wu_palmer.tolist() == pytest.approx(thesaurus.evaluate().wu_palmer.tolist())
+
+
+def test_the_reports_commands_rebuild_a_changed_model(thesaurus, wordkin):
+    thesaurus.build("second", name="mine", weight="lmi", min_cell=3, relations=["object"], k=7)
+    recipe = thesaurus.model("mine").recipe
+    page = thesaurus.report("mine", ranks=[(1, 12), (900, 999)]).read_text(encoding="utf-8")
+    build, again = html.unescape(re.search("<pre>(.*)</pre>", page, re.S)[1]).splitlines()
+    assert again == "wordkin report --models mine --ranks 1-12,900-999"
+    thesaurus.drop("mine")
+    assert wordkin(*shlex.split(build)[1:]).code == 0
+    assert thesaurus.model("mine").recipe == recipe
 
 
 def test_a_failed_report_leaves_the_last_one_and_a_rerun_gives_the_same(thesaurus, monkeypatch):

@@ -198,7 +198,7 @@ def test_paired_tests_use_only_the_targets_that_both_cover():
     a, b = one.wu_palmer[100:500], other.wu_palmer[100:500]
     assert (row.n, row.difference) == (400, pytest.approx((a - b).mean()))
     assert row.p == pytest.approx(stats.ttest_rel(a, b).pvalue)
-    assert row.low < row.difference < row.high
+    assert (row.low, row.high) == pytest.approx(stats.ttest_rel(a, b).confidence_interval())
     assert paired_test(one.wu_palmer[:500], other.wu_palmer[:500])["p"] == pytest.approx(row.p)
 
 

@@ -24,6 +24,20 @@ from wordkin.core.errors import WordkinError
 
 commands = typer.Typer()
 
+# The columns that fit a terminal, where no table was asked for by name.
+BRIEF = {
+    "claims": ["verdict", "claim"],
+    "overall": [
+        "model",
+        "pairs",
+        "left_out",
+        "wu_palmer",
+        "chance_wu_palmer",
+        "related",
+        "synonym",
+    ],
+}
+
 RanksOption = Annotated[
     str | None,
     Option(metavar="A-B,C-D", help="Test sets as ranges of frequency rank. [default: HF, MF, LF]"),
@@ -128,8 +142,14 @@ def analyse(
         title = f"{study.title(name)} [{name}]"
         if name == "findings":
             print(title, *(_bullet(text) for text in frame["finding"]), sep="\n")
-        elif name == "claims" and is_overview:
-            show(frame[["verdict", "claim"]], title=title)
+        elif is_overview and name in BRIEF:
+            show(frame[BRIEF[name]], title=title)
+        elif name == "claims":
+            print(title)
+            for row in frame.itertuples():
+                print(f"\n{row.verdict.upper()}: {row.claim} ({row.source})")
+                print(textwrap.indent(printable(row.evidence), "    "))
+                print(f"    In the paper, on Dutch EuroWordNet: {row.paper}")
         else:
             show(frame.dropna(axis=1, how="all") if len(frame) else frame, title=title)
         print()
