@@ -104,9 +104,7 @@ class Base:
             return None
         if self.wordnet == "english":
             return Taxonomy.english()
-        return Taxonomy.read(
-            os.path.expanduser(self.wordnet or ""), pos, self.wordnet_encoding, self.progress
-        )
+        return Taxonomy.read(os.fspath(self.wordnet), pos, self.wordnet_encoding, self.progress)
 
     def _job(self, advance: Advance) -> Job:
         from wordkin.core.cluster import ClusterJob
