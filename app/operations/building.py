@@ -10,6 +10,7 @@ from wordkin.core.errors import NotFoundError, WordkinError
 from wordkin.graph.models import Model
 from wordkin.graph.store import Draft, Store, edit
 from wordkin.operations.base import Base, PathLike, checked_name
+from wordkin.operations.importing import refuse_to_rebuild
 
 if TYPE_CHECKING:
     from wordkin.models.recipes import Recipe
@@ -46,6 +47,7 @@ class Building(Base):
         if unknown := changes.keys() - {field.name for field in fields(Recipe)}:
             raise WordkinError(f"A recipe has no {', '.join(sorted(unknown))}.")
         if model in store.manifest["models"] and not (changes and model in RECIPES):
+            refuse_to_rebuild(Model(store, model))
             recipe = Model(store, model).recipe
         elif model in RECIPES:
             recipe = RECIPES[model]
