@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from wordkin.core.arrays import Array
-from wordkin.core.errors import InputError
 from wordkin.core.jit import kernel
-from wordkin.loaders.files import open_bytes, wrong_encoding
+from wordkin.loaders import pieces
 from wordkin.loaders.options import ReadOptions
-from wordkin.loaders.tokens import MAX_SENTENCE_TOKENS, NO_HEAD, TokenBatch, make_batch
-
-# A part of a file: the work that parses it, and how many bytes of the file it stands for.
-Piece = tuple[Callable[[], TokenBatch], int]
-
-CHUNK_BYTES = 1 << 24
-MAX_SENTENCE_BYTES = 1 << 25
+from wordkin.loaders.pieces import MAX_SENTENCE_TOKENS, SKIPPED, Chunk, Piece, cut, strings
+from wordkin.loaders.tokens import NO_HEAD, Tokens
 
 TAB, NEWLINE, SPACE, HASH, DASH, DOT, ZERO, NINE, UNDERSCORE = b"\t\n #-.09_"
 COLUMNS, BAD_ID, BAD_HEAD, FAR_HEAD, TOO_LONG = range(1, 6)
@@ -30,64 +22,25 @@ PROBLEMS = {
     BAD_ID: "the token's id does not follow the one before it.",
     BAD_HEAD: "the head is not a number or `_`, or is the token itself.",
     FAR_HEAD: "the head lies outside its sentence.",
-    TOO_LONG: f"the sentence is longer than the limit of {MAX_SENTENCE_TOKENS:,} tokens.",
+    TOO_LONG: pieces.TOO_LONG,
 }
 
 
 def read_conllu(path: Path, options: ReadOptions) -> Iterator[Piece]:
-    """Cut the file between sentences, so that the pieces can be parsed side by side."""
-    with open_bytes(path) as (stream, position):
-        if codecs.lookup(options.encoding).name != "utf-8":
-            stream = codecs.EncodedFile(stream, "utf-8", options.encoding)  # type: ignore[assignment]
-        line, done = 1, 0
-        try:
-            text = stream.read(CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
-            while text:
-                more = stream.read(CHUNK_BYTES)
-                end = text.rfind(b"\n1\t") + 1 if more else len(text)
-                if len(text) - end > MAX_SENTENCE_BYTES:
-                    problem = f"no sentence ends within {MAX_SENTENCE_BYTES >> 20} MB of here."
-                    raise InputError.at(path, line, problem)
-                data = np.frombuffer(text, np.uint8, end)
-                lines = int(np.count_nonzero(data == NEWLINE))
-                yield partial(_parse, data, path, line, lines, options), position() - done
-                text, line, done = text[end:] + more, line + lines, position()
-        except UnicodeError:
-            raise wrong_encoding(path, None, options.encoding) from None
+    return cut(path, options, [b"\n1\t"], _parse)
 
 
-def _parse(data: Array, path: Path, line: int, lines: int, options: ReadOptions) -> TokenBatch:
-    kinds, labels = np.empty(len(data), np.uint8), np.empty(len(data), np.uint8)
-    kind_ends, label_ends, head, sentence = np.zeros((4, lines + 2), np.int32)
+def _parse(chunk: Chunk, options: ReadOptions) -> Tokens:
+    kinds, labels = np.empty((2, len(chunk.data)), np.uint8)
+    kind_ends, label_ends = np.zeros((2, chunk.newlines + 2), np.int64)
+    head, sentence = np.zeros((2, chunk.newlines + 2), np.int32)
     size, skipped, problem, at = _scan(
-        data, options.skip_bad, kinds, kind_ends, labels, label_ends, head, sentence
+        chunk.data, options.skip_bad, kinds, kind_ends, labels, label_ends, head, sentence
     )
-
-    def encoded(text: Array, ends: Array) -> pa.DictionaryArray:
-        buffers = [None, pa.py_buffer(ends), pa.py_buffer(text)]
-        return pa.Array.from_buffers(pa.binary(), size, buffers).dictionary_encode()
-
     if problem:
-        _check_encoding(data, path, line)
-        raise InputError.at(
-            path, line + at, f"{PROBLEMS[problem]} --skip-bad skips such sentences."
-        )
-    try:
-        columns = encoded(kinds, kind_ends), encoded(labels, label_ends)
-        batch = make_batch(*columns, head[:size], sentence[:size])
-    except pa.ArrowInvalid:
-        _check_encoding(data, path, line)
-        raise
-    batch.remarks["bad sentences were skipped"] += skipped
-    return batch
-
-
-def _check_encoding(data: Array, path: Path, first_line: int) -> None:
-    try:
-        str(data.data, "utf-8")
-    except UnicodeDecodeError as error:
-        line = first_line + int(np.count_nonzero(data[: error.start] == NEWLINE))
-        raise wrong_encoding(path, line, "UTF-8") from None
+        raise chunk.refusal(at, PROBLEMS[problem])
+    texts = strings(kinds, kind_ends[: size + 1]), strings(labels, label_ends[: size + 1])
+    return Tokens(*texts, head[:size], sentence[:size], Counter({SKIPPED: skipped}))
 
 
 @kernel
@@ -119,7 +72,7 @@ def _scan(
     head: Array,
     sentence: Array,
 ) -> tuple[int, int, int, int]:
-    """Fill the columns. Gives the tokens read, the sentences skipped, and a problem and its line."""
+    """Fill the columns. Gives the tokens read, the sentences skipped, a problem and its line."""
     tabs = np.empty(16, np.int64)
     size = first = sentences = skipped = problem = problem_line = furthest = furthest_line = 0
     line = end = -1
@@ -131,6 +84,8 @@ def _scan(
             tabs[count & 15] = end
             count += data[np.uint64(end)] == TAB
             end += 1
+        if end - start >= 3 and data[start] == 0xEF and data[start + 1] == 0xBB:
+            start += 3  # a byte order mark, where files were joined
         if start < end and data[start] == HASH:
             continue
         filled = start

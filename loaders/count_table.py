@@ -22,7 +22,8 @@ def read_count_table(path: Path, encoding: str = "utf-8") -> Iterator[Counts]:
         (normalise(word), feature, _count(count, path, line))
         for line, (word, feature, count) in islice(rows, SHARD_ROWS)
     ]:
-        yield Counts.from_columns(*zip(*(row for row in shard if row[2]), strict=True))
+        if seen := [row for row in shard if row[2]]:
+            yield Counts.from_columns(*zip(*seen, strict=True))
 
 
 def _count(text: str, path: Path, line: int) -> int:

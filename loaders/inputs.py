@@ -9,7 +9,7 @@ from typing import Any
 
 from wordkin.core.errors import InputError
 from wordkin.core.threads import ordered_map
-from wordkin.loaders.files import checksum, open_bytes
+from wordkin.loaders.files import as_path, checksum, open_bytes
 
 # Two files that open with this much of the same text hold the same sentences.
 OPENING_BYTES = 1 << 20
@@ -58,7 +58,7 @@ def _is_same_text(record: Input, twin: Input) -> bool:
     """Also under another compression, as long as the earlier file is there to compare."""
     if record["sha256"] == twin["sha256"]:
         return True
-    earlier, text = Path(twin["path"]), _text_digest(Path(record["path"]))
+    earlier, text = as_path(twin["path"]), _text_digest(as_path(record["path"]))
     if text.startswith(twin["opening"]):  # the opening is all there is
         return True
     return (

@@ -6,7 +6,7 @@ Text is handled once for each distinct token, and everything else is an array of
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,14 +14,45 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, offsets, owners
 from wordkin.core.words import normalise
 from wordkin.loaders.counts import TEXT, joined
 from wordkin.loaders.labels import label_of
-from wordkin.loaders.tags import Tag, tag_of
+from wordkin.loaders.tags import AUXILIARIES, Tag, tag_of
 
 NO_HEAD = -1
-MAX_SENTENCE_TOKENS = 100_000
+
+# A token as text: form, lemma, coarse tag, specific tag, head (from 1; 0 for none) and label.
+Row = tuple[str, str, str, str, int, str]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Whole sentences as a reader finds them, with an entry for each token.
+
+    A missing lemma, tag or label is `_`.
+    """
+
+    kinds: pa.Array  # form, lemma, coarse tag and specific tag, joined by tabs
+    labels: pa.Array
+    head: Array
+    sentence: Array
+    remarks: Counter[str] = field(default_factory=Counter)
+
+    def __len__(self) -> int:
+        return len(self.head)
+
+    @staticmethod
+    def of(sentences: Sequence[Sequence[Row]]) -> Tokens:
+        rows = [row for sentence in sentences for row in sentence]
+        starts = offsets(np.array([len(sentence) for sentence in sentences], np.int64))
+        sentence, head = owners(starts), np.array([row[4] for row in rows], np.int64)
+        return Tokens(
+            pa.array(["\t".join(row[:4]) for row in rows], TEXT),
+            pa.array([row[5] for row in rows], TEXT),
+            np.where(head > 0, starts[sentence] + head - 1, NO_HEAD).astype(np.int32),
+            sentence,
+        )
 
 
 @dataclass(frozen=True)
@@ -50,13 +81,16 @@ class TokenBatch:
         return np.isin(np.arange(len(Tag)), tags).take(self.tag)
 
 
-def make_batch(
-    kinds: pa.DictionaryArray, labels: pa.DictionaryArray, head: Array, sentence: Array
-) -> TokenBatch:
-    """Each of `kinds` is a token's form, lemma, universal tag and other tag, joined by tabs.
+def make_batch(parts: Sequence[Tokens]) -> TokenBatch:
+    """One batch of all the parts, so that a small file does not cost a batch of its own."""
+    kinds = _encoded([part.kinds for part in parts])
+    heads, sentences, tokens_before, sentences_before = [], [], 0, 0
+    for part in parts:
+        heads.append(part.head + np.int32(tokens_before) * (part.head != NO_HEAD))
+        sentences.append(part.sentence + np.int32(sentences_before))
+        tokens_before += len(part)
+        sentences_before += int(part.sentence[-1]) + 1 if len(part) else 0
 
-    A missing lemma, tag or label is `_`.
-    """
     fields = pc.split_pattern(kinds.dictionary.cast(TEXT), "\t")
     forms, lemmas = pc.list_element(fields, 0), pc.list_element(fields, 1)
     tag_pairs = joined(pc.list_element(fields, 2), "\t", pc.list_element(fields, 3))
@@ -66,20 +100,30 @@ def make_batch(
 
     is_missing = pc.and_(pc.is_in(lemmas, pa.array(["_", ""], TEXT)), pc.not_equal(forms, "_"))
     lemmas = normalised(pc.if_else(is_missing, forms, lemmas))
+    is_auxiliary = pc.and_(
+        pc.is_in(lemmas, pa.array(AUXILIARIES, TEXT)),
+        pc.invert(pc.match_substring(tag_pairs, "VERB")),
+    )
+    tags[np.array(is_auxiliary, bool) & (tags == Tag.VERB)] = Tag.AUX
     words = _with_compounds_respelled(lemmas, forms, tags).dictionary_encode()
     kind = np.array(kinds.indices)
-    missing = np.count_nonzero(np.array(is_missing).take(kind))
+    missing = np.count_nonzero(np.array(is_missing, bool).take(kind))
+    remarks = Counter({"tokens have no lemma, so their form stands in": int(missing)})
     return TokenBatch(
         vocabulary=words.dictionary,
         word=np.array(words.indices).take(kind),
         forms=forms,
         form=kind,
         tag=tags.take(kind),
-        label=_coded(labels, label_of),
-        head=head,
-        sentence=sentence,
-        remarks=+Counter({"tokens have no lemma, so their form stands in": int(missing)}),
+        label=_coded(_encoded([part.labels for part in parts]), label_of),
+        head=np.concatenate(heads),
+        sentence=np.concatenate(sentences),
+        remarks=sum((part.remarks for part in parts), +remarks),
     )
+
+
+def _encoded(columns: list[pa.Array]) -> pa.DictionaryArray:
+    return (columns[0] if len(columns) == 1 else pa.concat_arrays(columns)).dictionary_encode()
 
 
 def normalised(words: pa.Array) -> pa.Array:

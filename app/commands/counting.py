@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from wordkin.commands.corpus_options import takes_corpus_options
 from wordkin.commands.output import Format, show
 from wordkin.commands.shared import (
-    EncodingOption,
     FormatOption,
     ModelsOption,
     SchedulerOption,
@@ -28,17 +28,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-Inputs = Annotated[list[str], Argument(help="Files, folders or globs, plain or compressed.")]
-Pos = Annotated[
-    str | None, Option(metavar="noun|propn|verb|adj|any", help="The targets. [default: noun]")
-]
-Window = Annotated[int | None, Option(help="Words on each side of a target. [default: 3]")]
-StopList = Annotated[
-    Path | None, Option(metavar="FILE", help="Stop words, one to a line. [default: by their tags]")
-]
-SkipBad = Annotated[bool, Option("--skip-bad", help="Skip malformed sentences, and count them.")]
-Replace = Annotated[bool, Option("--replace", help="Empty the store first.")]
-Memory = Annotated[int, Option(metavar="MB", min=0, help="Counts to hold before they go to disk.")]
+Inputs = Annotated[list[str], Argument(help="Files, URLs, folders or globs, plain or compressed.")]
 
 
 @commands.command()
@@ -50,78 +40,46 @@ def demo(store: StoreOption = None, format: FormatOption = Format.TABLE) -> None
 
 
 @commands.command()
+@takes_corpus_options
 def run(
     corpus: Inputs,
     models: ModelsOption = None,
     targets: TargetsOption = None,
-    pos: Pos = None,
-    window: Window = None,
-    stop_list: StopList = None,
-    encoding: EncodingOption = "utf-8",
-    skip_bad: SkipBad = False,
     add: Annotated[bool, Option("--add", help="Add to the corpus that is in the store.")] = False,
-    replace: Replace = False,
-    memory: Memory = 1_500,
     scheduler: SchedulerOption = None,
     store: StoreOption = None,
     wordnet: WordnetOption = None,
     format: FormatOption = Format.TABLE,
+    **options: Any,
 ) -> None:
     """Count a corpus, build the standard models, evaluate them and write the report."""
-    built = thesaurus(store, wordnet, scheduler)
+    built = thesaurus(store, wordnet, scheduler, options["encoding"])
     evaluation = built.run(
-        corpus,
-        models=listed(models),
-        targets=number_or_path(targets),
-        pos=pos,
-        window=window,
-        stop_list=stop_list,
-        encoding=encoding,
-        skip_bad=skip_bad,
-        add=add,
-        replace=replace,
-        memory=memory,
+        corpus, models=listed(models), targets=number_or_path(targets), add=add, **options
     )
     if evaluation is not None:
         show(evaluation, format)
     if built.models:
-        _suggest(
-            built,
-            store,
-            *built.model().neighbours().take([0]).select([0, 2]).to_pylist()[0].values(),
-        )
+        for pair in built.model().neighbours().slice(0, 1).to_pylist():
+            _suggest(built, store, pair["word"], pair["neighbour"])
 
 
 @commands.command()
+@takes_corpus_options
 def count(
     inputs: Inputs,
     contexts: Annotated[
         str | None,
         Option(metavar="NAME", help="The inputs are word/feature/count tables; keep them as NAME."),
     ] = None,
-    pos: Pos = None,
-    window: Window = None,
-    stop_list: StopList = None,
-    encoding: EncodingOption = "utf-8",
-    skip_bad: SkipBad = False,
-    replace: Replace = False,
-    memory: Memory = 1_500,
     scheduler: SchedulerOption = None,
     store: StoreOption = None,
     wordnet: WordnetOption = None,
+    **options: Any,
 ) -> None:
     """Add a corpus's contexts, or a table of counts, to the store."""
-    thesaurus(store, wordnet, scheduler).count(
-        inputs,
-        contexts=contexts,
-        pos=pos,
-        window=window,
-        stop_list=stop_list,
-        encoding=encoding,
-        skip_bad=skip_bad,
-        replace=replace,
-        memory=memory,
-    )
+    counted = thesaurus(store, wordnet, scheduler, options["encoding"])
+    counted.count(inputs, contexts=contexts, **options)
 
 
 def _suggest(built: Thesaurus, store: Path | None, word: str, other: str) -> None:
