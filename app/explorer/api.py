@@ -8,8 +8,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from wordkin.core.errors import NotFoundError, WordkinError
-from wordkin.explorer.entry import mark_relations, nearest, senses_of
+from wordkin.core.errors import WordkinError
+from wordkin.explorer.entry import mark_relations, nearest
 from wordkin.explorer.frames import Row, records
 from wordkin.explorer.neighbourhood import Colour, neighbourhood
 from wordkin.explorer.parameters import Count, Several, Source, Turn, Typed, Word, Words
@@ -69,10 +69,7 @@ def expand(
         raise WordkinError(f"The text has {len(terms)} terms, and may have {MAX_TERMS}.")
     expanded = []
     for term in terms:
-        try:
-            word = chosen.find(term)
-        except NotFoundError:
-            word = None
+        word = chosen.lookup(term)
         rows = nearest(chosen, word, k) if word else []
         kept = [row for row in rows if min_score is None or row["score"] >= min_score]
         expanded.append({"term": term, "word": word, "neighbours": kept})
@@ -92,8 +89,8 @@ def explain(
 
 
 @router.get("/senses")
-def senses(thesaurus: Source, lexicon: Words, word: Word) -> list[Row]:
-    return senses_of(thesaurus, lexicon, lexicon.find(word))
+def senses(thesaurus: Source, word: Word) -> list[Row]:
+    return records(thesaurus.senses(word))
 
 
 @router.get("/neighbourhood")

@@ -15,7 +15,7 @@ from typing import Any
 
 from wordkin.core.progress import Progress
 from wordkin.core.spreadsheets import defuse
-from wordkin.cypher.guard import QueryError, parameters_in
+from wordkin.cypher.guard import QueryError, parameters_in, without_comments
 from wordkin.cypher.library import Query, library, named
 from wordkin.explorer.frames import rows_of
 from wordkin.thesaurus import Thesaurus
@@ -55,7 +55,8 @@ class Console:
         query = example_for(text)
         given = {name: fields[name] for name in parameter_names(text) if name in fields}
         values = given if query else {name: _typed(value) for name, value in given.items()}
-        self.thesaurus.store  # noqa: B018 - so that the copy shares this state and its open graph
+        # Open these first, so that the copy shares them and the graph that is made from them.
+        self.thesaurus.taxonomy_or_none(self.thesaurus.store)
         source, notes = copy.copy(self.thesaurus), Notes()
         source.progress = notes
         frame = source.query(
@@ -66,8 +67,9 @@ class Console:
 
 
 def example_for(text: str) -> Query | None:
-    """The named query that has this name, or this text unchanged."""
-    same = (query for query in library().values() if query.text.split() == text.split())
+    """The named query that has this name, or this statement unchanged."""
+    words = without_comments(text).split()
+    same = (query for query in library().values() if query.statement.split() == words)
     return next(same, None) or named(text)
 
 

@@ -45,7 +45,7 @@ def console_page(
         console=console,
         library=library().values(),
         example=example,
-        text=example.text if example else query or FIRST_QUERY,
+        text=example.statement.strip() if example else query or FIRST_QUERY,
         fields=fields,
         again={"query": example.name if example else query}
         | {f"${name}": value for name, value in fields.items()},

@@ -12,7 +12,10 @@ from wordkin.explorer.lexicon import Lexicon
 from wordkin.explorer.places import places
 from wordkin.explorer.sketch import forms_of, sketch
 from wordkin.graph.models import Model
+from wordkin.graph.senses import has_current_senses, stored_senses
+from wordkin.graph.store import Store
 from wordkin.graph.taxonomy import LABELS, Taxonomy
+from wordkin.models.build import TooLittleData
 from wordkin.thesaurus import Thesaurus
 
 SIDE_BY_SIDE = 4  # models that are shown until the user chooses
@@ -25,21 +28,23 @@ def entry(
     word: str,
     models: list[str] | None = None,
     k: int = NEIGHBOURS,
+    find_senses: bool = False,
 ) -> Row:
     store, having = lexicon.store, lexicon.models_with(word)
     shown = [Model.of(store, name) for name in dict.fromkeys(models or ())] or having[:SIDE_BY_SIDE]
     lists = {model: nearest(model, word, k) for model in shown}
     taxonomy = thesaurus.taxonomy_or_none(store)
     mark_relations(taxonomy, word, [row for rows in lists.values() for row in rows])
-    forms = forms_of(store, word)
     sketched = next((m for m in (*shown, *having) if m.has_weights and word in m.positions), None)
     return {
         "word": word,
-        "forms": forms,
+        "forms": forms_of(store, word),
         "lists": lists,
         "sketched": sketched,
-        "sketch": sketch(sketched, word, forms) if sketched else [],
-        "senses": senses_of(thesaurus, lexicon, word),
+        "sketch": sketch(sketched, word) if sketched else [],
+        "senses": senses_of(thesaurus, word)
+        if find_senses or has_saved_senses(store, word)
+        else None,
         "taxonomy": taxonomy,
         "places": places(taxonomy, word) if taxonomy else [],
     }
@@ -70,11 +75,14 @@ def mark_relations(taxonomy: Taxonomy | None, word: str, rows: Iterable[Row]) ->
         row |= marks.get(row["neighbour"], {"relation": None, "wu_palmer": None})
 
 
-def senses_of(thesaurus: Thesaurus, lexicon: Lexicon, word: str) -> list[Row]:
-    """The word's induced senses, if it has any."""
-    if not lexicon.store.has("senses/senses"):
-        return []
+def has_saved_senses(store: Store, word: str) -> bool:
+    """Senses that are not saved take seconds to find, so a page finds them only on request."""
+    return has_current_senses(store) and len(stored_senses(store, word)[0]) > 0
+
+
+def senses_of(thesaurus: Thesaurus, word: str) -> list[Row]:
+    """The word's senses; none if it is too rare, or the corpus has no parse."""
     try:
         return records(thesaurus.senses(word))
-    except NotFoundError:
+    except (NotFoundError, TooLittleData):
         return []

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import difflib
-from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from wordkin.core.errors import NotFoundError
 from wordkin.core.words import normalise
 from wordkin.graph.models import Model
 from wordkin.graph.store import Store
@@ -49,6 +47,10 @@ class Lexicon:
     def pos(self) -> str:
         return (self.store.manifest["corpus"] or {}).get("pos", "noun")
 
+    @property
+    def has_parse(self) -> bool:
+        return "dep" in self.store.manifest["contexts"]
+
     def models_with(self, word: str) -> list[Model]:
         return [model for model in self.models if word in model.positions]
 
@@ -57,24 +59,11 @@ class Lexicon:
         fitting = (m for m in self.models if all(word in m.positions for word in words))
         return Model.of(self.store, name or next((model.name for model in fitting), None))
 
-    def find(self, word: str) -> str:
+    def lookup(self, word: str) -> str | None:
         """The word of any model that the user means, perhaps by an inflected form."""
         if (spelling := normalise(word.strip())) in self.frequencies:
             return spelling
-        for model in self._widest_first:
-            with suppress(NotFoundError):
-                return model.find(word)
-        raise NotFoundError(f"No model has the word {word!r}.")
-
-    @cached_property
-    def _widest_first(self) -> list[Model]:
-        """Enough models to cover all words."""
-        covering, seen = [], set[str]()
-        for model in sorted(self.models, key=lambda model: -len(model.words)):
-            if not seen.issuperset(model.words):
-                covering.append(model)
-                seen.update(model.words)
-        return covering
+        return next(filter(None, (model.lookup(word) for model in self.models)), None)
 
     def complete(self, prefix: str, k: int) -> list[str]:
         """The most frequent words that start so, after the word itself."""

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+import pyarrow.compute as pc
 
 from wordkin.explorer.entry import senses_of
 from wordkin.explorer.frames import Row
 from wordkin.explorer.lexicon import Lexicon
 from wordkin.graph.models import Model
+from wordkin.graph.senses import has_current_senses
+from wordkin.graph.taxonomy import Taxonomy
 from wordkin.thesaurus import Thesaurus
 
 Colour = Literal["class", "sense"]
@@ -40,10 +43,10 @@ def neighbourhood(
             links[source, target] = score
 
     scores = dict(_nearest(model, word, AROUND_CENTRE))
-    for sense in senses_of(thesaurus, lexicon, word) if colour == "sense" else ():
+    for sense in senses_of(thesaurus, word) if colour == "sense" else ():
         members = [member for member in sense["neighbours"] if member in model.positions]
         for member in members[:AROUND_SENSE]:
-            senses.setdefault(member, sense_name(sense))
+            senses.setdefault(member, f"{sense['sense']}. {sense['label']}")
     # The whole word's neighbours mostly belong to its main sense, and would drown the others.
     for target in list(senses) or scores:
         attach(word, target, scores.get(target))
@@ -54,7 +57,12 @@ def neighbourhood(
         for target, score in _nearest(model, source, CROSS_LINKS):
             if target in parents and (target, source) not in links:
                 links[source, target] = score
-    groups = senses if colour == "sense" else _classes(thesaurus, lexicon)
+    taxonomy = thesaurus.taxonomy_or_none(lexicon.store)
+    groups = (
+        senses
+        if colour == "sense"
+        else lexicon.store.cached("classes", lambda: _classes(taxonomy, lexicon))
+    )
     nodes = [
         {
             "word": each,
@@ -71,10 +79,6 @@ def neighbourhood(
     }
 
 
-def sense_name(sense: Row) -> str:
-    return f"{sense['sense']}. {sense['label'] or ', '.join(sense['neighbours'][:2])}"
-
-
 def _nearest(model: Model, word: str, k: int) -> list[tuple[str, float]]:
     """From lists that are kept in memory, because a picture asks for those of all its words."""
     key = "near pairs", model.name
@@ -84,10 +88,19 @@ def _nearest(model: Model, word: str, k: int) -> list[tuple[str, float]]:
     return [(model.words[neighbours[row]], float(scores[row])) for row in rows]
 
 
-def _classes(thesaurus: Thesaurus, lexicon: Lexicon) -> dict[str, str | None]:
-    if (taxonomy := thesaurus.taxonomy_or_none(lexicon.store)) is None:
+def _classes(taxonomy: Taxonomy | None, lexicon: Lexicon) -> dict[str, str | None]:
+    """Each word's class: that of its main sense in the corpus, if senses are saved.
+
+    Otherwise all its synsets vote, as in the analyses, although that makes `tree` a person.
+    """
+    if taxonomy is None:
         return {}
-    words = lexicon.words
-    return lexicon.store.cached(
-        "classes", lambda: dict(zip(words, taxonomy.semantic_classes(words), strict=True))
-    )
+    classes = dict(zip(lexicon.words, taxonomy.semantic_classes(lexicon.words), strict=True))
+    if has_current_senses(lexicon.store):
+        main = lexicon.store.table("senses/senses").filter(pc.field("sense") == 1)
+        synsets = taxonomy.synsets.take(pc.index_in(main["synset"], taxonomy.synsets["id"]))
+        for word, synset in zip(main["word"].to_pylist(), synsets.to_pylist(), strict=True):
+            if synset["lexfile"]:
+                # `Tops` holds the synsets that the other files are named after.
+                classes[word] = synset["label" if synset["lexfile"] == "Tops" else "lexfile"]
+    return classes

@@ -9,7 +9,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from wordkin.core.errors import NotFoundError
-from wordkin.explorer.entry import NEIGHBOURS, entry, nearest, senses_of
+from wordkin.explorer.entry import NEIGHBOURS, entry, nearest
 from wordkin.explorer.gaps import gap, missing_words
 from wordkin.explorer.lexicon import Lexicon
 from wordkin.explorer.neighbourhood import Colour
@@ -50,15 +50,14 @@ def word_page(
     word: Word = "",
     model: Several = None,
     k: Count = NEIGHBOURS,
+    senses: bool = False,
 ) -> Response:
     if not word.strip():
         return RedirectResponse("/")
-    try:
-        lemma = lexicon.find(word)
-    except NotFoundError:
+    if (lemma := lexicon.lookup(word)) is None:
         return _unknown(lexicon, word)
-    found = entry(thesaurus, lexicon, lemma, model, k)
-    return page("word", lexicon=lexicon, asked=word, chosen=model, k=k, **found)
+    found = entry(thesaurus, lexicon, lemma, model, k, senses)
+    return page("word", lexicon=lexicon, chosen=model, k=k, **found)
 
 
 @router.get("/pair")
@@ -72,10 +71,9 @@ def pair_page(
 ) -> Response:
     words = []
     for asked in word, other:
-        try:
-            words.append(lexicon.find(asked))
-        except NotFoundError:
+        if (lemma := lexicon.lookup(asked)) is None:
             return _unknown(lexicon, asked)
+        words.append(lemma)
     chosen = lexicon.model_for(model, *words)
     found = pair(thesaurus, lexicon, chosen, *map(chosen.find, words))
     return page("pair", lexicon=lexicon, k=k, **found)
@@ -87,22 +85,19 @@ def map_page(
     lexicon: Words,
     word: Word,
     model: str | None = None,
-    colour: Colour | None = None,
+    colour: Colour = "class",
 ) -> Response:
-    word = lexicon.find(word)
-    chosen = lexicon.model_for(model, word)
-    offered = {
-        "class": thesaurus.taxonomy_or_none(lexicon.store) is not None,
-        "sense": len(senses_of(thesaurus, lexicon, word)) > 1,
-    }
-    colours = [name for name, is_offered in offered.items() if is_offered]
+    if (lemma := lexicon.lookup(word)) is None:
+        return _unknown(lexicon, word)
+    chosen = lexicon.model_for(model, lemma)
+    has_wordnet = thesaurus.taxonomy_or_none(lexicon.store) is not None
     return page(
         "map",
         lexicon=lexicon,
-        word=chosen.find(word),
+        word=chosen.find(lemma),
         model=chosen,
-        colours=colours,
-        colour=colour if colour in colours else next(iter(colours), "class"),
+        colours={"class": "class" if has_wordnet else "nothing", "sense": "sense"},
+        colour=colour,
     )
 
 

@@ -48,8 +48,10 @@ def shared_neighbours(model: Model, word: str, other: str) -> list[Row]:
 
 
 def _strongest(model: Model, word: str, without: set[str]) -> list[Row]:
+    """Contexts that were seen once have high weights by chance, so they only fill up the list."""
     rows = (row for row in model.weights(word).to_pylist() if row["feature"] not in without)
-    return sorted(rows, key=lambda row: (row["count"] < 2, -row["weight"]))[:APART]
+    chosen = sorted(rows, key=lambda row: (row["count"] < 2, -row["weight"]))[:APART]
+    return sorted(chosen, key=lambda row: -row["weight"])
 
 
 def _link(thesaurus: Thesaurus, word: str, other: str) -> Row | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -19,6 +20,16 @@ def url(path: str, /, **parameters: Any) -> str:
     """
     query = urlencode({k: v for k, v in parameters.items() if v is not None}, doseq=True)
     return f"{path}?{query}" if query else path
+
+
+def cut_at(sentence: str, forms: list[str]) -> list[str]:
+    """A sentence in parts, of which every second one is a form of the headword.
+
+    >>> cut_at("Taxes on taxis.", ["tax", "taxes"])
+    ['', 'Taxes', ' on taxis.']
+    """
+    spellings = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    return re.split(rf"(?<!\w)({spellings})(?!\w)", sentence, flags=re.IGNORECASE)
 
 
 def cell(value: Any) -> str:
@@ -44,7 +55,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals |= {f.__name__: f for f in (url, describe, heading, split_feature)}
+TEMPLATES.globals |= {f.__name__: f for f in (url, cut_at, describe, heading, split_feature)}
 TEMPLATES.filters |= {"cell": cell, "thousands": "{:,.0f}".format, "score": "{:.3f}".format}
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -15,6 +13,7 @@ from wordkin.graph.models import Model
 from wordkin.graph.store import Store
 
 LINES = 8
+FEWEST_LINES = 3  # contexts that were seen once fill a group only up to this
 GROUPS = 12
 
 
@@ -23,8 +22,7 @@ class Line:
     filler: str
     count: float
     weight: float
-    # Each sentence is cut at the headword, whose forms are the odd parts.
-    sentences: list[list[str]]
+    sentence: str | None
 
 
 @dataclass
@@ -33,9 +31,9 @@ class Group:
     lines: list[Line] = field(default_factory=list)
 
 
-def sketch(model: Model, word: str, forms: Iterable[str]) -> list[Group]:
-    """The strongest contexts in each relation. Examples are favoured, and single uses are not."""
-    sentences = _sentences(model.store, word, forms)
+def sketch(model: Model, word: str) -> list[Group]:
+    """The strongest contexts in each relation. Those with an example are sure of a place."""
+    sentences = {row["feature"]: row["sentence"] for row in examples(model.store, word).to_pylist()}
     table = model.weights(word)
     columns = (table[name].to_pylist() for name in ("feature", "count", "weight"))
     rows = list(zip(*columns, strict=True))
@@ -45,8 +43,9 @@ def sketch(model: Model, word: str, forms: Iterable[str]) -> list[Group]:
         relation, filler = split_feature(feature)
         if relation not in groups:
             groups[relation] = Group(relation)
-        if len(lines := groups[relation].lines) < LINES:
-            lines.append(Line(filler, count, weight, sentences.get(feature, [])))
+        room = LINES if count >= 2 or feature in sentences else FEWEST_LINES
+        if len(lines := groups[relation].lines) < room:
+            lines.append(Line(filler, count, weight, sentences.get(feature)))
     for group in groups.values():
         group.lines.sort(key=lambda line: -line.weight)
     return [group for group in groups.values() if group.lines][:GROUPS]
@@ -59,12 +58,3 @@ def forms_of(store: Store, word: str) -> list[str]:
     counts = load_counts(store, "forms", pa.array([word]))
     order = (-counts.cells.data).argsort(kind="stable")
     return counts.features.take(counts.cells.indices[order]).to_pylist()
-
-
-def _sentences(store: Store, word: str, forms: Iterable[str]) -> dict[str, list[list[str]]]:
-    spellings = "|".join(map(re.escape, sorted({word, *forms}, key=len, reverse=True)))
-    headword = re.compile(rf"(?<!\w)({spellings})(?!\w)", re.IGNORECASE)
-    found: dict[str, list[list[str]]] = {}
-    for row in examples(store, word).to_pylist():
-        found.setdefault(row["feature"], []).append(headword.split(row["sentence"]))
-    return found

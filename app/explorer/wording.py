@@ -10,7 +10,7 @@ HEADINGS = {
     "object": "object of",
     "subject": "subject of",
     "coordination": "and / or",
-    "postmodifier": "followed by",
+    "postmodifier": "with the phrase",
     "complement": "complement of",
     "adverbial": "in a phrase after",
     "apposition": "in apposition",
