@@ -13,7 +13,7 @@ from wordkin.core.arrays import Array
 from wordkin.loaders.counts import TEXT, Counts, joined
 from wordkin.loaders.options import CountOptions
 from wordkin.loaders.parse import Parse
-from wordkin.loaders.relations import count_relations
+from wordkin.loaders.relations import MORE_RELATIONS, Observations, observe
 from wordkin.loaders.tags import STOP_TAGS, TARGET_TAGS, Tag
 from wordkin.loaders.tokens import TokenBatch, normalised
 
@@ -54,6 +54,15 @@ class Text:
             right.append(placed[at + gap])
         return np.concatenate(left + right), np.concatenate(right + left)
 
+    @cached_property
+    def links(self) -> Observations:
+        """The `dep` contexts, token by token."""
+        return observe(self.parse, self.is_target, self.options.pos)
+
+    def summed(self, seen: Observations) -> Counts:
+        rows = self.batch.word[seen.tokens]
+        return Counts.of(self.batch.vocabulary, seen.features, rows, seen.columns)
+
     def window_counts(self, is_row: Array) -> Counts:
         token, other = self.close_pairs
         kept = np.flatnonzero(is_row.take(token) & self.is_content.take(other))
@@ -68,11 +77,28 @@ def _forms(text: Text) -> Counts:
     return Counts.of(batch.vocabulary, forms, batch.word[targets], batch.form[targets])
 
 
+def _adjacent(text: Text) -> Counts:
+    """The token on each side of a target, be it a stop word or a punctuation mark."""
+    words, word, sentence = text.batch.vocabulary, text.batch.word, text.batch.sentence
+    is_joined = sentence[1:] == sentence[:-1]
+    ends, starts = (
+        np.flatnonzero(is_joined & t) for t in (text.is_target[1:], text.is_target[:-1])
+    )
+    rows = np.concatenate([word[ends + 1], word[starts]])
+    columns = np.concatenate([word[ends], word[starts + 1] + len(words)])
+    features = pa.concat_arrays([joined("previous-word:", words), joined("next-word:", words)])
+    return Counts.of(words, features, rows, columns)
+
+
 CONTEXTS: dict[str, Callable[[Text], Counts]] = {
     # A word's row total here is its frequency.
     "forms": _forms,
-    "dep": lambda text: count_relations(text.parse, text.is_target, text.options.pos),
+    "dep": lambda text: text.summed(text.links),
     "window": lambda text: text.window_counts(text.is_target),
     # The windows of every context word, which second-order contexts are made from.
     "context-window": lambda text: text.window_counts(text.is_content),
+    "more-dep": lambda text: text.summed(
+        observe(text.parse, text.is_target, text.options.pos, MORE_RELATIONS)
+    ),
+    "adjacent": _adjacent,
 }

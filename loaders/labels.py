@@ -12,6 +12,9 @@ class Label(IntEnum):
     CONJUNCT = auto()
     PARTICLE = auto()
     AGENT = auto()  # of a passive: the noun in UD, and its preposition in spaCy
+    COMPOUND = auto()
+    DETERMINER = auto()
+    CLAUSE = auto()  # that modifies a noun
     # In UD a preposition hangs under its noun.
     CASE = auto()
     OBLIQUE = auto()
@@ -40,7 +43,11 @@ LABELS = {
     "obl": Label.OBLIQUE,
     "obl:arg": Label.OBLIQUE_ARGUMENT,
     "nmod": Label.NOUN_MODIFIER,
+    "compound": Label.COMPOUND,
     "nmod:poss": Label.OTHER,
+    "det": Label.DETERMINER,
+    "acl": Label.CLAUSE,
+    "relcl": Label.CLAUSE,
     "prep": Label.PREPOSITION,
     "pobj": Label.PREPOSITION_OBJECT,
 }

@@ -1,4 +1,4 @@
-"""The eight dependency relations of Heylen et al. (2008)."""
+"""The eight dependency relations of Heylen et al. (2008), and the further ones of `best`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordkin.core.arrays import Array, ranges
-from wordkin.loaders.counts import Counts, joined
+from wordkin.loaders.counts import joined
 from wordkin.loaders.labels import Label
 from wordkin.loaders.parse import NONE, Parse
 from wordkin.loaders.tags import Tag
@@ -50,10 +50,13 @@ def _phrase_of_verb(role: Label) -> Relation:
     return links
 
 
-def _adjective(parse: Parse) -> Links:
-    adjectives = parse.labelled(Label.ADJECTIVE)
-    adjectives = adjectives[parse.is_word[adjectives]]
-    return Links(parse.head[adjectives], (adjectives,))
+def _dependent(label: Label) -> Relation:
+    def links(parse: Parse) -> Links:
+        dependents = parse.labelled(label)
+        dependents = dependents[parse.is_word[dependents]]
+        return Links(parse.head[dependents], (dependents,))
+
+    return links
 
 
 def _postmodifier(parse: Parse) -> Links:
@@ -84,20 +87,59 @@ RELATIONS: dict[str, Relation] = {
     "object": _argument(Label.OBJECT),
     "complement": _phrase_of_verb(Label.OBLIQUE_ARGUMENT),
     "adverbial": _phrase_of_verb(Label.OBLIQUE),
-    "adjective": _adjective,
+    "adjective": _dependent(Label.ADJECTIVE),
     "postmodifier": _postmodifier,
     "apposition": _apposition,
     "coordination": _coordination,
 }
 
 
-def count_relations(
+def _inverse(relation: Relation) -> Relation:
+    """The same link from its other end: `tax` has `of income`, so `income` has `tax of`."""
+
+    def links(parse: Parse) -> Links:
+        heads, (*between, dependents) = relation(parse)
+        kept = parse.is_word[heads]
+        return Links(dependents[kept], tuple(part[kept] for part in (heads, *between)))
+
+    return links
+
+
+def _preposition(parse: Parse) -> Links:
+    nouns = np.flatnonzero(parse.preposition != NONE)
+    return Links(nouns, (parse.preposition[nouns],))
+
+
+def _takes_preposition(parse: Parse) -> Links:
+    nouns, prepositions = _preposition(parse)
+    return Links(parse.governor[nouns], prepositions)
+
+
+MORE_RELATIONS: dict[str, Relation] = {
+    "postmodifies": _inverse(_postmodifier),
+    "preposition": _preposition,
+    "takes-preposition": _takes_preposition,
+    "compound-head": _inverse(_dependent(Label.COMPOUND)),
+    "determiner": _dependent(Label.DETERMINER),
+    "clause": _dependent(Label.CLAUSE),
+}
+
+
+class Observations(NamedTuple):
+    """Tokens, and for each the position of its feature in `features`."""
+
+    tokens: Array
+    features: pa.Array
+    columns: Array
+
+
+def observe(
     parse: Parse, is_target: Array, pos: str, relations: Mapping[str, Relation] = RELATIONS
-) -> Counts:
-    """Count features such as `object:pay` and `postmodifier:of income`."""
+) -> Observations:
+    """Find features such as `object:pay` and `postmodifier:of income`."""
     vocabulary, word = parse.lexicon
     is_target = np.append(is_target, False)
-    rows, columns, names, known = [], [], [], 0
+    tokens, columns, names, known = [], [], [], 0
     for name, relation in relations.items():
         links = relation(parse)
         if pos in ("verb", "adj"):
@@ -107,13 +149,10 @@ def count_relations(
         column, example = _distinct(fillers, len(vocabulary))
         parts = [p for filler in fillers for p in (" ", vocabulary.take(filler[example]))]
         names.append(joined(f"{name}:", *parts[1:]))
-        rows.append(parse.batch.word[links.tokens[kept]])
+        tokens.append(links.tokens[kept])
         columns.append(column + known)
         known += len(example)
-    features = pa.concat_arrays(names)
-    return Counts.of(
-        parse.batch.vocabulary, features, np.concatenate(rows), np.concatenate(columns)
-    )
+    return Observations(np.concatenate(tokens), pa.concat_arrays(names), np.concatenate(columns))
 
 
 def _seen_from_filler(parse: Parse, links: Links) -> Links:
