@@ -20,6 +20,7 @@ from wordkin.commands import (
     senses,
     serving,
 )
+from wordkin.commands.output import announce_compiling
 from wordkin.core.errors import WordkinError
 
 app = typer.Typer(
@@ -65,6 +66,7 @@ def wordkin(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    announce_compiling()
     try:
         app(arguments, prog_name="wordkin")
     except WordkinError as error:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+COMPILING = logging.getLogger("wordkin.compiling")
 _LOCK = threading.Lock()
 
 
@@ -26,11 +29,7 @@ class Kernel(Generic[P, R]):
     def compiled(self) -> Any:
         with _LOCK:
             if self._dispatcher is None:
-                import numba
-
-                self._dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(
-                    self.python
-                )
+                self._dispatcher = _jit(self.python)
         return self._dispatcher
 
     @property
@@ -41,3 +40,30 @@ class Kernel(Generic[P, R]):
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
+
+
+def _jit(function: Callable[..., Any]) -> Any:
+    import numba
+
+    _announce_compiling()
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:  # numba caches beside the source, or else in the user's cache folder
+        return jit(cache=True)
+    except RuntimeError:  # it may write to neither
+        return jit()
+
+
+@cache
+def _announce_compiling() -> None:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        def on_start(self, event: object) -> None:
+            COMPILING.info(
+                "Compiling the inner loops. This takes a few seconds, on first use only."
+            )
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import json
+import logging
 import math
 import sys
 import time
@@ -13,6 +14,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any
 
+from wordkin.core.jit import COMPILING
 from wordkin.core.progress import Advance, Progress, ignore
 from wordkin.core.spreadsheets import defuse
 
@@ -135,3 +137,15 @@ class TerminalProgress(Progress):
         finally:
             self._is_busy = False
         print(f"{label} ({time.perf_counter() - started:.1f} s)", file=sys.stderr)
+
+
+def announce_compiling() -> None:
+    """Say once why a first run takes longer."""
+    progress = TerminalProgress()
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            progress.note(record.getMessage())
+
+    COMPILING.setLevel(logging.INFO)
+    COMPILING.handlers = [Handler()]

@@ -11,6 +11,7 @@ from wordkin.graph.store import Draft, Store, edit
 from wordkin.operations.building import Building, Targets
 from wordkin.operations.counting import Counting, Inputs
 from wordkin.operations.evaluating import Evaluating
+from wordkin.operations.senses import Senses
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 SAMPLE = Path(__file__).parent.parent / "sample"
 
 
-class Running(Counting, Building, Evaluating):
+class Running(Counting, Building, Senses, Evaluating):
     def run(
         self,
         corpus: Inputs,
@@ -30,8 +31,9 @@ class Running(Counting, Building, Evaluating):
     ) -> pd.DataFrame | None:
         """Count a corpus, build the standard models, evaluate them and write the report.
 
-        Returns the evaluation, or None if there is no wordnet for the corpus. The other options
-        are those of `count`. If the store holds another corpus, say `add` or `replace`.
+        Returns the evaluation, or None if there is no wordnet for the corpus. Unless `models`
+        names some, it also finds the words' senses. The other options are those of `count`.
+        If the store holds another corpus, say `add` or `replace`.
         """
         from wordkin.models.recipes import RECIPES
 
@@ -43,6 +45,8 @@ class Running(Counting, Building, Evaluating):
         with edit(self.folder) as draft:
             self._count(draft, corpus, add=add, **counting)
             self._build_standard(draft, names, targets)
+            if models is None:
+                self._save_senses(draft)
         return self._judge()
 
     def demo(self) -> pd.DataFrame | None:
@@ -63,6 +67,7 @@ class Running(Counting, Building, Evaluating):
             }
             draft.manifest["is_demo"] = True
             self._build_standard(draft, list(RECIPES), None)
+            self._save_senses(draft)
         return self._judge()
 
     def _build_standard(self, draft: Draft, names: list[str], targets: Targets | None) -> None:
