@@ -7,7 +7,7 @@ files when it opens the store, and so keeps its view whatever a writer does next
 
 from __future__ import annotations
 
-import copy
+import errno
 import hashlib
 import json
 import os
@@ -23,13 +23,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordkin.core.errors import StoreError
+from wordkin.graph.manifest import (
+    MANIFEST,
+    TABLE_FILE,
+    damaged,
+    empty_manifest,
+    foreign,
+    read_manifest,
+)
 
-FORMAT = 1
-MANIFEST = "manifest.json"
 LOCK = "wordkin.lock"
 TABLES = "tables"
 SCRATCH = "scratch"
 ROW_GROUP = 1 << 16
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 T = TypeVar("T")
 
@@ -40,23 +47,28 @@ class Store:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self.folder = folder
         self.manifest = manifest
-        self._files = {name: _map(folder / file) for name, file in manifest["tables"].items()}
+        self._files: dict[str, pa.Buffer] = {}
+        for name, file in manifest["tables"].items():
+            with suppress(FileNotFoundError):  # an error only for those who read it
+                self._files[name] = _map(folder / file)
+        self._verified: set[str] = set()
         self._cache: dict[object, Any] = {}
 
     @staticmethod
     def open(folder: Path) -> Store:
         while True:
-            manifest = _read_manifest(folder)
-            try:
-                return Store(folder, manifest)
-            except FileNotFoundError as error:
-                # A writer may have finished between our reading the manifest and its tables.
-                if _read_manifest(folder) == manifest:
-                    raise _damaged(folder, f"a table is missing ({error})") from None
+            store = Store(folder, read_manifest(folder))
+            tables = store.manifest["tables"]
+            missing = [file for name, file in tables.items() if name not in store._files]
+            if not missing:
+                return store
+            # A writer may have finished between our reading the manifest and its tables.
+            if read_manifest(folder) == store.manifest and not (folder / missing[0]).exists():
+                raise damaged(folder, f"{missing[0]} is missing")
 
     def latest(self) -> Store:
         """This state, or the current one if a writer has finished since."""
-        return self if _read_manifest(self.folder) == self.manifest else Store.open(self.folder)
+        return self if read_manifest(self.folder) == self.manifest else Store.open(self.folder)
 
     def fingerprint(self, *prefixes: str) -> str:
         """A digest of the content of the tables under these prefixes, or else of the store."""
@@ -72,7 +84,7 @@ class Store:
         return self._cache[key]
 
     def has(self, name: str) -> bool:
-        return name in self._files
+        return name in self.manifest["tables"]
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         with self._reading(name) as file:
@@ -90,12 +102,17 @@ class Store:
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[pq.ParquetFile]:
+        if name not in self._files:
+            raise damaged(self.folder, f"table {name} is missing")
+        source, file = self._files[name], self.manifest["tables"][name]
+        if name not in self._verified and not file.endswith(f"-{_digest(source)}.parquet"):
+            raise damaged(self.folder, f"table {name} ({file}) does not match its checksum")
+        self._verified.add(name)
         try:
-            source = self._files[name]
             metadata = self.cached(("metadata", name), lambda: pq.read_metadata(source))
-            yield pq.ParquetFile(source, metadata=metadata, page_checksum_verification=True)
+            yield pq.ParquetFile(source, metadata=metadata)
         except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
-            raise _damaged(self.folder, f"table {name} cannot be read ({error})") from None
+            raise damaged(self.folder, f"table {name} cannot be read ({error})") from None
 
 
 class Draft(Store):
@@ -116,23 +133,27 @@ class Draft(Store):
             for part in chain([first], parts):
                 writer.write_table(part, row_group_size=ROW_GROUP)
         with partial.open("r+b") as written:
-            digest = hashlib.file_digest(written, "sha256").hexdigest()[:16]
             os.fsync(written.fileno())
+        digest = _digest(_map(partial))
         file = f"{TABLES}/{slug}-{digest}.parquet"
-        partial.replace(self.folder / file)
+        # A sound twin stays, because Windows cannot replace a file that is being read.
+        if not (self.folder / file).exists() or _digest(_map(self.folder / file)) != digest:
+            partial.replace(self.folder / file)
+        self._verified.add(name)
         self.manifest["tables"][name] = file
         self._files[name] = _map(self.folder / file)
         self._cache.clear()
 
     def remove(self, prefix: str) -> None:
         """Forget every table whose name starts with `prefix`."""
-        for name in [name for name in self._files if name.startswith(prefix)]:
-            del self._files[name], self.manifest["tables"][name]
+        for name in [name for name in self.manifest["tables"] if name.startswith(prefix)]:
+            del self.manifest["tables"][name]
+            self._files.pop(name, None)
         self._cache.clear()
 
     def clear(self) -> None:
         self.remove("")
-        self.manifest = _empty_manifest()
+        self.manifest = empty_manifest()
 
     def _commit(self) -> None:
         _sync_folder(self.folder / TABLES)
@@ -148,90 +169,84 @@ class Draft(Store):
 @contextmanager
 def edit(folder: Path) -> Iterator[Draft]:
     """Change a store, or create it. Nothing takes effect unless the block ends normally."""
+    try:
+        with _locked(folder):
+            draft = Draft(folder, read_manifest(folder) if exists(folder) else empty_manifest())
+            _sweep(folder)
+            try:
+                for part in SCRATCH, TABLES:
+                    (folder / part).mkdir(exist_ok=True)
+                yield draft
+                draft._commit()
+            finally:
+                _sweep(folder)
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        raise StoreError(
+            f"There is no room to write {folder}: {os.strerror(error.errno or 0)}. The store is as"
+            " it was. Free some space, or use a --store on another disk."
+        ) from None
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Be the only writer of a folder that is ours. A first write that fails leaves no trace."""
     from filelock import FileLock, Timeout
 
-    is_new = _claim(folder)
+    is_new = not folder.exists()
+    if exists(folder):
+        read_manifest(folder)
+    elif not is_new and not (
+        folder.is_dir() and (not _entries(folder) or LOCK in _entries(folder))
+    ):
+        raise foreign(folder)
+    folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / LOCK)
     try:
         lock.acquire(blocking=False)
     except Timeout:
         raise StoreError(
-            f"Another process is writing to {folder}. Wait for it to finish, or use another --store."
+            f"Another process is writing to {folder}."
+            " Wait for it to finish, or use another --store."
         ) from None
     try:
-        before = Store.open(folder).manifest if exists(folder) else _empty_manifest()
-        for part in TABLES, SCRATCH:
-            (folder / part).mkdir(exist_ok=True)
-        draft = Draft(folder, copy.deepcopy(before))
-        try:
-            yield draft
-            draft._commit()
-        finally:
-            _sweep(folder)
-            if is_new and not exists(folder):
-                shutil.rmtree(folder, ignore_errors=True)
+        # A first write that was killed leaves its scratch folder. Without that, these are results.
+        if not exists(folder) and not (folder / SCRATCH).exists() and _table_files(folder):
+            raise damaged(folder, f"it has tables, but {MANIFEST} is gone")
+        yield
     finally:
+        if not exists(folder):
+            with suppress(OSError):
+                (folder / TABLES).rmdir()
+            if _entries(folder) == {LOCK}:
+                with suppress(OSError):
+                    (folder / LOCK).unlink()
+                    if is_new:
+                        folder.rmdir()
         lock.release()
 
 
-def exists(folder: Path) -> bool:
-    return (folder / MANIFEST).exists()
+def _entries(folder: Path) -> set[str]:
+    return {entry.name for entry in folder.iterdir()} - {".DS_Store", "lost+found"}
 
 
-def _empty_manifest() -> dict[str, Any]:
-    return {
-        "wordkin_format": FORMAT,
-        "corpus": None,
-        "inputs": [],
-        "contexts": {},
-        "models": {},
-        "taxonomy": None,
-        "tables": {},
-    }
-
-
-def _claim(folder: Path) -> bool:
-    """Make sure that the folder is ours to write in, and say whether it had to be made."""
-    if not folder.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        return True
-    if exists(folder):
-        _read_manifest(folder)
-    elif not folder.is_dir() or (any(folder.iterdir()) and not (folder / LOCK).exists()):
-        raise _foreign(folder)
-    return False
-
-
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        raise StoreError(
-            f"There is no store at {folder}. Make one with `wordkin run CORPUS` or `wordkin demo`,"
-            " or name yours with --store."
-        ) from None
-    except ValueError as error:
-        raise _damaged(folder, f"{MANIFEST} is not JSON ({error})") from None
-    if not isinstance(manifest, dict) or not isinstance(manifest.get("wordkin_format"), int):
-        raise _foreign(folder)
-    if manifest["wordkin_format"] > FORMAT:
-        raise StoreError(
-            f"The store at {folder} has format {manifest['wordkin_format']}, and this Wordkin reads"
-            f" up to format {FORMAT}. Upgrade Wordkin."
-        )
-    if missing := _empty_manifest().keys() - manifest.keys():
-        raise _damaged(folder, f"{MANIFEST} lacks {', '.join(sorted(missing))}")
-    return manifest
+def _table_files(folder: Path) -> set[str]:
+    files = (f"{TABLES}/{file.name}" for file in (folder / TABLES).glob("*"))
+    return set(filter(TABLE_FILE.fullmatch, files))
 
 
 def _sweep(folder: Path) -> None:
     """Delete what the manifest does not list, such as the files of an interrupted write."""
-    listed = set(_read_manifest(folder)["tables"].values()) if exists(folder) else set()
+    listed = set(read_manifest(folder)["tables"].values()) if exists(folder) else set()
+    for file in _table_files(folder) - listed:
+        with suppress(PermissionError):  # Windows, while a reader has it; the next write tries
+            (folder / file).unlink()
     shutil.rmtree(folder / SCRATCH, ignore_errors=True)
-    for file in (folder / TABLES).glob("*-" + "[0-9a-f]" * 16 + ".parquet"):
-        if f"{TABLES}/{file.name}" not in listed:
-            with suppress(PermissionError):  # Windows, while a reader has it; the next write tries
-                file.unlink()
+
+
+def exists(folder: Path) -> bool:
+    return (folder / MANIFEST).exists()
 
 
 def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
@@ -254,6 +269,10 @@ def _row_group_bounds(file: pq.ParquetFile) -> list[int]:
     return [0, *accumulate(sizes)]
 
 
+def _digest(content: pa.Buffer) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def _map(path: Path) -> pa.Buffer:
     with pa.memory_map(str(path)) as file:
         return file.read_buffer()
@@ -266,15 +285,3 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def _damaged(folder: Path, problem: str) -> StoreError:
-    return StoreError(
-        f"The store at {folder} is damaged: {problem}. Restore it from a copy, or build a new one."
-    )
-
-
-def _foreign(folder: Path) -> StoreError:
-    return StoreError(
-        f"{folder} exists and is not a Wordkin store, so it was left alone. Use another --store."
-    )

@@ -239,7 +239,10 @@ def _princeton_hierarchy() -> Wordnet:
     rows = zip(
         *english.synsets.select(["id", "label", "lexfile"]).to_pydict().values(), strict=True
     )
-    synsets = [Synset(*row, ili=f"i{ili}") for ili, row in enumerate(rows, FIRST_NOUN_ILI)]
+    synsets = [
+        Synset(id, label, lexfile, ili=f"i{ili}")
+        for ili, (id, label, lexfile) in enumerate(rows, FIRST_NOUN_ILI)
+    ]
     links = zip(*english.hypernyms.to_pydict().values(), strict=True)
     return Wordnet(ENGLISH_NAME, synsets, [(synsets[a].id, synsets[b].id) for a, b in links])
 

@@ -53,8 +53,8 @@ def read_installed(specifier: str, pos: str) -> list[Wordnet]:
         if found[0].extends():
             raise InputError.at(f"wn:{specifier}", None, f"{NO_EXTENSIONS}.")
         required = [each for each in found[0].requires().values() if each]
-        address = f"{wn.config.database_path.resolve().as_uri()}?mode=ro"
-        with closing(sqlite3.connect(address, uri=True)) as database:
+        file = wn.config.database_path.resolve()  # type: ignore[attr-defined]
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as database:
             lexicons = [_read(database, each.id, each.version, pos) for each in found + required]
         lexicons[0].requires = list(found[0].requires())
     except (wn.Error, sqlite3.Error) as error:
