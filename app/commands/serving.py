@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from wordkin.commands.shared import StoreOption, WordnetOption, thesaurus
+from wordkin.commands.shared import EncodingOption, StoreOption, WordnetOption, thesaurus
 from wordkin.core.errors import WordkinError
 
 commands = typer.Typer()
@@ -33,6 +33,7 @@ def serve(
     ] = None,
     store: StoreOption = None,
     wordnet: WordnetOption = None,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
     """Explore the store in a web browser, or call it as a JSON API."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
@@ -44,7 +45,7 @@ def serve(
 
     from wordkin.explorer import server
 
-    source = thesaurus(store, wordnet)
+    source = thesaurus(store, wordnet, encoding=encoding)
     server.warm_up(source)
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         bound, address = listener.getsockname()[0], server.address_of(listener)

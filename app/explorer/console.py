@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import copy
 import csv
 import io
 import json
@@ -13,11 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wordkin.core.progress import Progress
 from wordkin.core.spreadsheets import defuse
 from wordkin.cypher.guard import QueryError, parameters_in, without_comments
 from wordkin.cypher.library import Query, library, named
-from wordkin.explorer.frames import rows_of
+from wordkin.explorer.workers import Workers
 from wordkin.thesaurus import Thesaurus
 
 AT_ONCE = 2
@@ -37,17 +35,9 @@ class Result:
         return text.getvalue().encode("utf-8-sig")
 
 
-class Notes(Progress):
-    def __init__(self) -> None:
-        self.texts: list[str] = []
-
-    def note(self, text: str) -> None:
-        self.texts.append(text)
-
-
 class Console:
     def __init__(self, thesaurus: Thesaurus, timeout: float, max_rows: int) -> None:
-        self.thesaurus, self.timeout, self.max_rows = thesaurus, timeout, max_rows
+        self.workers, self.timeout, self.max_rows = Workers(thesaurus), timeout, max_rows
         self.turns = asyncio.Semaphore(AT_ONCE)
 
     def run(self, text: str, fields: Mapping[str, str]) -> Result:
@@ -55,15 +45,15 @@ class Console:
         query = example_for(text)
         given = {name: fields[name] for name in parameter_names(text) if name in fields}
         values = given if query else {name: _typed(value) for name, value in given.items()}
-        # Open these first, so that the copy shares them and the graph that is made from them.
-        self.thesaurus.taxonomy_or_none(self.thesaurus.store)
-        source, notes = copy.copy(self.thesaurus), Notes()
-        source.progress = notes
-        frame = source.query(
-            query.name if query else text, values, timeout=self.timeout, max_rows=self.max_rows + 1
+        answer = self.workers.query(
+            query=query.name if query else text,
+            params=values,
+            timeout=self.timeout,
+            max_rows=self.max_rows + 1,
         )
-        rows = rows_of(frame.head(self.max_rows))
-        return Result(list(frame.columns), rows, len(frame) > self.max_rows, notes.texts)
+        rows = answer["rows"]
+        is_cut = len(rows) > self.max_rows
+        return Result(answer["columns"], rows[: self.max_rows], is_cut, answer["notes"])
 
 
 def example_for(text: str) -> Query | None:
@@ -88,7 +78,7 @@ def as_typed(value: Any) -> str:
 def _typed(value: str) -> Any:
     """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
     if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
 

@@ -35,6 +35,7 @@ def entry(
     lists = {model: nearest(model, word, k) for model in shown}
     taxonomy = thesaurus.taxonomy_or_none(store)
     mark_relations(taxonomy, word, [row for rows in lists.values() for row in rows])
+    find_senses = find_senses or has_saved_senses(thesaurus, store, word)
     sketched = next((m for m in (*shown, *having) if m.has_weights and word in m.positions), None)
     return {
         "word": word,
@@ -42,9 +43,7 @@ def entry(
         "lists": lists,
         "sketched": sketched,
         "sketch": sketch(sketched, word) if sketched else [],
-        "senses": senses_of(thesaurus, word)
-        if find_senses or has_saved_senses(store, word)
-        else None,
+        "senses": senses_of(thesaurus, word) if find_senses else None,
         "taxonomy": taxonomy,
         "places": places(taxonomy, word) if taxonomy else [],
     }
@@ -75,9 +74,10 @@ def mark_relations(taxonomy: Taxonomy | None, word: str, rows: Iterable[Row]) ->
         row |= marks.get(row["neighbour"], {"relation": None, "wu_palmer": None})
 
 
-def has_saved_senses(store: Store, word: str) -> bool:
+def has_saved_senses(thesaurus: Thesaurus, store: Store, word: str) -> bool:
     """Senses that are not saved take seconds to find, so a page finds them only on request."""
-    return has_current_senses(store) and len(stored_senses(store, word)[0]) > 0
+    are_usable = thesaurus.wordnet is None and has_current_senses(store)
+    return are_usable and len(stored_senses(store, word)[0]) > 0
 
 
 def senses_of(thesaurus: Thesaurus, word: str) -> list[Row]:

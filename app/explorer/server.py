@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import socket
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import uvicorn
@@ -28,7 +29,7 @@ def create_app(
     thesaurus: Thesaurus, *, hosts: Iterable[str] = (), timeout: float = 10, max_rows: int = 10_000
 ) -> FastAPI:
     """The ASGI application. It answers to loopback's names, and to `hosts`."""
-    app = FastAPI(openapi_url=None)  # FastAPI's own documentation pages need the network
+    app = FastAPI(openapi_url=None, lifespan=_lifespan)  # its own manual would need the network
     app.state.thesaurus = thesaurus
     app.state.console = Console(thesaurus, timeout, max_rows)
     app.add_middleware(Guard, hosts=hosts)
@@ -38,6 +39,12 @@ def create_app(
     for kind in WordkinError, RequestValidationError, HTTPException:
         app.add_exception_handler(kind, _explain_failure)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with closing(app.state.console.workers):
+        yield
 
 
 def warm_up(thesaurus: Thesaurus) -> None:
