@@ -14,7 +14,7 @@ CANDIDATES = 5_000  # the most frequent words may sit on a committee
 NEIGHBOURS = 10
 TOO_ALIKE = 0.35  # θ₁: a committee must be less like each earlier one than this
 COVERED = 0.25  # θ₂: a word this like a committee is left out of the next round
-LEAST_SIMILARITY = 0.1  # σ: of a word's remaining contexts to its next committee
+LEAST_SIMILARITY = 0.05  # σ: of a word's remaining contexts to its next committee
 
 
 def find_committees(space: Space) -> list[Array]:

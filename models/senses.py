@@ -43,7 +43,7 @@ def split_by_clusters(space: Space, rows: Array, grain: int) -> list[Array]:
     for cells in map(space.cells, rows):
         own = clusters[space.weights.indices[cells]]
         sizes = np.bincount(own, space.counts[cells] * (own > 0))
-        is_large = sizes >= LEAST_SHARE / 1.5**grain * sizes.sum()
+        is_large = sizes >= LEAST_SHARE / 1.5 ** max(grain, 0) * sizes.sum()
         found.append(np.where(is_large[own], own - 1, -1))
     return found
 
@@ -157,7 +157,7 @@ def _senses(space: Space, row: int, labels: Array) -> list[_Sense]:
     counts, weights = space.counts[cells], space.weights.data[cells]
     sizes = np.bincount(labels + 1, counts, minlength=2)[1:]
     if np.count_nonzero(sizes) < 2:  # an only sense has all the contexts
-        labels, sizes = np.zeros_like(labels), np.ones(1)
+        labels, sizes = np.zeros_like(labels), np.ones(1, int)
     points, senses = space.context_points(row), []
     for number, label in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)], 1):
         own = np.flatnonzero(labels == label)

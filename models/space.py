@@ -21,6 +21,7 @@ from wordkin.models.vectors import weigh
 
 MAX_WORDS = 20_000
 DIMENSIONS = 100
+WORDS_PER_DIMENSION = 8  # an SVD smooths only if it has far fewer dimensions than words
 MIN_WORDS_OF_CONTEXT = 3  # rarer contexts only slow the SVD down
 BLOCK_ROWS = 128
 
@@ -64,7 +65,8 @@ class Space:
         """Each word as a unit vector, from a seeded SVD, less what all words have in common."""
         matrix = self.unit[:, np.flatnonzero(self.words_of_context >= MIN_WORDS_OF_CONTEXT)]
         by_context = matrix.T.tocsr()
-        shape = len(self.words), min(DIMENSIONS + 10, len(self.words))
+        dimensions = np.clip(len(self.words) // WORDS_PER_DIMENSION, 4, DIMENSIONS)
+        shape = len(self.words), min(dimensions + 10, len(self.words))
         basis = np.random.default_rng(0).standard_normal(shape, np.float32)
         with threadpool_limits(1, "blas"):
             for _ in range(2):
@@ -72,7 +74,7 @@ class Space:
             basis = np.linalg.qr(_times(matrix, _times(by_context, basis)))[0]
             projected = _times(by_context, basis)
             squares, axes = np.linalg.eigh(projected.T @ projected)
-            points = unit_rows((basis @ (axes * squares.clip(0) ** 0.25))[:, -DIMENSIONS:])
+            points = unit_rows((basis @ (axes * squares.clip(0) ** 0.25))[:, -dimensions:])
         return unit_rows(points - points.mean(axis=0))
 
     @cached_property
