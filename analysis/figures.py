@@ -174,7 +174,7 @@ def _stacked_shares(panel: Axes, rows: pd.DataFrame, limit: float) -> None:
             colours.append(colour)
             left = right
     panel.add_collection(PolyCollection(boxes, facecolors=colours, edgecolors="white", lw=0.4))
-    panel.text(1.02, -0.6, "n", style="italic", va="bottom", **beside)
+    panel.text(1.02, -0.6, "n", va="bottom", **beside)
     panel.set_xlim(0, limit)
     panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

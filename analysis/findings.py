@@ -54,9 +54,9 @@ def _best_first(overall: pd.DataFrame, paired: pd.DataFrame) -> pd.DataFrame:
 
 def _quality(study: Study, ranked: pd.DataFrame) -> Iterator[str]:
     best = ranked.iloc[0]
-    claim = "has" if pd.isna(best["lead"]) else "does best in paired comparisons, with"
+    claim = "has" if pd.isna(best["lead"]) else "is strongest in paired comparisons, with"
     yield (
-        f"The model {best['model']} {claim} a mean Wu-Palmer of {best['wu_palmer']:.3f} over the"
+        f"The model ‘{best['model']}’ {claim} a mean Wu-Palmer of {best['wu_palmer']:.3f} over the"
         f" {best['coverage']:.0%} of its targets that the wordnet can judge. Its nearest neighbour"
         f" is a related word for {best['related']:.1%} of them, and a synonym for"
         f" {best['synonym']:.1%}."
@@ -71,11 +71,11 @@ def _quality(study: Study, ranked: pd.DataFrame) -> Iterator[str]:
             outcome = "significant" if test["p_holm"] < ALPHA else "not significant"
             yield (
                 f"On the {test['n']:,} targets that both cover, it"
-                f" {'leads' if gap.value > 0 else 'trails'} {runner_up} by {abs(gap.value):.3f},"
+                f" {'leads' if gap.value > 0 else 'trails'} ‘{runner_up}’ by {abs(gap.value):.3f},"
                 f" which is {outcome} ({_p(test['p_holm'])})."
             )
     if higher := list(ranked["model"][ranked["wu_palmer"] > best["wu_palmer"]]):
-        yield f"The plain mean is higher for {_list(higher)}, but over other targets."
+        yield f"The plain mean is higher for {_named(higher)}, but over other targets."
 
 
 def _chance(ranked: pd.DataFrame) -> Iterator[str]:
@@ -86,8 +86,8 @@ def _chance(ranked: pd.DataFrame) -> Iterator[str]:
     if len(ranked) > 1:
         gains = (ranked["wu_palmer"] - ranked["chance_wu_palmer"]).set_axis(ranked["model"])
         yield (
-            f"That part is largest for {gains.idxmax()} ({number(gains.max(), '+.3f')}) and"
-            f" smallest for {gains.idxmin()} ({number(gains.min(), '+.3f')})."
+            f"That part is largest for ‘{gains.idxmax()}’ ({number(gains.max(), '+.3f')}) and"
+            f" smallest for ‘{gains.idxmin()}’ ({number(gains.min(), '+.3f')})."
         )
 
 
@@ -98,8 +98,8 @@ def _frequency(study: Study, leader: str) -> Iterator[str]:
     if len(bands) > 1:
         rare, common = bands.iloc[0], bands.iloc[-1]
         yield (
-            f"The model {leader} finds a related word for {rare['related']:.0%} of the targets with"
-            f" frequency {rare['band']}, and for {common['related']:.0%} of those with"
+            f"The model ‘{leader}’ finds a related word for {rare['related']:.0%} of the targets"
+            f" with frequency {rare['band']}, and for {common['related']:.0%} of those with"
             f" {common['band']}."
         )
 
@@ -136,7 +136,7 @@ def _classes(study: Study, leader: str) -> Iterator[str]:
     if leader in set(clear["model"]) and len(profiles) > 1:
         scores, synonyms = profiles["wu_palmer"], profiles["synonym"]
         yield (
-            f"The model {leader} scores highest on {scores.idxmax()} ({scores.max():.2f}) and"
+            f"The model ‘{leader}’ scores highest on {scores.idxmax()} ({scores.max():.2f}) and"
             f" lowest on {scores.idxmin()} ({scores.min():.2f}); its share of synonyms peaks in"
             f" {synonyms.idxmax()} ({synonyms.max():.0%})."
         )
@@ -150,7 +150,7 @@ def _joint(study: Study, leader: str) -> Iterator[str]:
         for row in rows.sort_values("partial_R", ascending=False).itertuples()
     ]
     if len(parts) > 1:
-        yield f"With the other factors held fixed, the partial R in {leader} is {_list(parts)}."
+        yield f"With the other factors held fixed, the partial R in ‘{leader}’ is {_list(parts)}."
 
 
 def _papers(study: Study) -> Iterator[str]:
@@ -171,7 +171,12 @@ def _papers(study: Study) -> Iterator[str]:
 def _models(study: Study, names: Sequence[str]) -> str:
     if len(study.models) == 1:
         return ""
-    return "in every model " if len(names) == len(study.models) else f"in {_list(names)} "
+    return "in every model " if len(names) == len(study.models) else f"in {_named(names)} "
+
+
+def _named(models: Sequence[str]) -> str:
+    """In quotation marks, since `best` and `second` read as plain words."""
+    return _list([f"‘{model}’" for model in models])
 
 
 def _list(items: Sequence[str]) -> str:

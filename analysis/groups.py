@@ -14,7 +14,7 @@ from wordkin.core.arrays import Array
 from wordkin.core.errors import WordkinError, choose
 
 BANDS = 5
-TAIL = 0.02  # the share of targets that an open-ended group holds at least
+TAIL = 0.02  # the share of targets at either end that is pooled into the outer group
 CLASSES = 10
 # From concrete to abstract: each step as a lexicographer file, and as EuroWordNet names it.
 CLINE = (
@@ -30,7 +30,7 @@ def frequency_bands(pairs: pd.DataFrame, edges: Sequence[int] | None = None) -> 
     """Means and shares by frequency band (Heylen's figure 2).
 
     A new band starts at each of `edges`. By default five bands have the same width in ln
-    frequency, but for the last, which is open-ended as Heylen's is.
+    frequency, but the outer two also take in the 2% of targets at their end.
     """
     frequencies = _of_targets(pairs, "frequency")
     frequencies = frequencies[frequencies > 0]
@@ -42,9 +42,8 @@ def frequency_bands(pairs: pd.DataFrame, edges: Sequence[int] | None = None) -> 
     if len(frequencies):
         lowest = int(frequencies.min())
         if edges is None:
-            edges = np.geomspace(lowest, np.quantile(frequencies, 1 - TAIL), BANDS + 1)[
-                1:-1
-            ].tolist()
+            bulk = np.quantile(frequencies, [TAIL, 1 - TAIL])
+            edges = np.geomspace(bulk[0], bulk[1], BANDS + 1)[1:-1].tolist()
         starts = [lowest, *sorted({round(edge) for edge in edges if round(edge) > lowest})]
     labels = [_span(first, after - 1) for first, after in pairwise(starts)]
     labels += [f"≥ {start:,}" for start in starts[-1:]]

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,7 +51,8 @@ def write_report(study: Study, provenance: Provenance, folder: Path) -> Path:
         for part in "figures", "tables":
             (draft / part).mkdir()
             (folder / part).mkdir(exist_ok=True)
-        page = _render(study, provenance, draft)
+        with _rare_collections():
+            page = _render(study, provenance, draft)
         (draft / PAGE).write_text(page, encoding="utf-8")
         for figure in FIGURES:  # one that cannot be drawn now must not linger from the last run
             for kind in "svg", "pdf":
@@ -58,6 +61,17 @@ def write_report(study: Study, provenance: Provenance, folder: Path) -> Path:
         for file in [*draft.glob("*/*"), draft / PAGE]:
             file.replace(folder / file.relative_to(draft))
     return folder / PAGE
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Drawing makes so many small objects that collecting them takes an eighth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _render(study: Study, provenance: Provenance, folder: Path) -> str:

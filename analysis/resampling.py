@@ -39,7 +39,7 @@ def resampled_sums(columns: Array) -> Array:
     one length get the same resamples, which pairs their statistics.
     """
     return np.vstack(
-        [block.astype(float) @ columns for block in np.split(_draws(len(columns)), 10)]
+        [block.astype(float) @ columns for block in np.split(_draws(len(columns)), 40)]
     )
 
 
@@ -49,8 +49,8 @@ def percentiles(replicates: Array) -> Array:
 
 
 def mean_intervals(sums: Array, counts: Array) -> Array:
-    """The low and high bound for each column's mean, from a sum and a count for each target."""
-    totals, sizes = np.hsplit(resampled_sums(np.hstack([sums, counts])), 2)
+    """The low and high bound for each column's mean, from each target's sums and its one count."""
+    totals, sizes = np.hsplit(resampled_sums(np.hstack([sums, counts])), [sums.shape[1]])
     bounds = percentiles(totals / sizes.clip(1))
     return np.where(np.count_nonzero(counts, axis=0) >= MIN_PAIRS, bounds, np.nan)
 

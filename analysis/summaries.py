@@ -81,12 +81,15 @@ def _summaries(
             "left_out": np.count_nonzero(is_listed & (ranks <= k)) - len(used),
             "coverage": _mean(counts > 0),
         }
+        bounds = {}
+        if intervals:
+            sums = [np.bincount(owner[used], values[n][used], len(counts)) for n in WITH_INTERVALS]
+            found = mean_intervals(np.column_stack(sums), counts[:, None])
+            bounds = dict(zip(WITH_INTERVALS, found.T, strict=True))
         for name in MEANS:
             row[name] = _mean(values[name][used])
-            if intervals and name in WITH_INTERVALS:
-                sums = np.bincount(owner[used], values[name][used], len(targets))
-                bounds = mean_intervals(sums[:, None], counts[:, None])
-                row[f"{name}_low"], row[f"{name}_high"] = bounds[:, 0]
+            if name in bounds:
+                row[f"{name}_low"], row[f"{name}_high"] = bounds[name]
         yield row
 
 

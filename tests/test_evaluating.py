@@ -229,7 +229,10 @@ def test_a_model_does_not_lead_by_covering_only_easy_words():
     easy = real[:500].assign(wu_palmer=real.wu_palmer * 0.95, model="easy")
     study = Study(pd.concat([easy, real.assign(model="all")]), Taxonomy.english(), None)
     text = study["findings"].finding[0]
-    assert text.startswith("The model all does best") and "plain mean is higher for easy" in text
+    assert (
+        text.startswith("The model ‘all’ is strongest")
+        and "plain mean is higher for ‘easy’" in text
+    )
 
 
 def test_the_report_stands_alone_and_has_its_files(thesaurus, corpus):
