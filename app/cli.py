@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -66,6 +67,7 @@ def wordkin(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(200_000)  # importing and plotting make many objects, and little garbage
     announce_compiling()
     try:
         app(arguments, prog_name="wordkin")
