@@ -36,6 +36,10 @@ def checked_tables(wordnet: Wordnet, progress: Progress) -> dict[str, pa.Table]:
         named = [f"{synsets[child].id} > {synsets[parent].id}" for child, parent in sorted(closing)]
         progress.note(f"{wordnet.name}: broke hypernym cycles by dropping {_some(named)}.")
     child, parent = np.array([k for k in links if k not in closing], np.int32).reshape(-1, 2).T
+    roots = np.setdiff1d(np.arange(len(synsets)), child).tolist() if wordnet.is_typed else []
+    if len(roots) > 1:
+        tops = _some([repr(synsets[root].label) for root in roots])
+        progress.note(f"{wordnet.name} has {len(roots):,} roots, which nothing relates: {tops}.")
     lemmas, members = zip(*sorted(set(senses)), strict=True)
     text = {
         column: pa.array([getattr(synset, column) for synset in synsets], pa.string())

@@ -248,4 +248,6 @@ def _princeton_hierarchy() -> Wordnet:
 
 
 def _integers(column: pa.ChunkedArray | pa.Array) -> Array:
-    return np.array(column, np.int32)
+    """Arrow's other ways to NumPy import pandas."""
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    return np.concatenate([np.empty(0, np.int32), *map(np.from_dlpack, chunks)], dtype=np.int32)

@@ -34,6 +34,7 @@ class Wordnet:
     hypernyms: list[tuple[str, str]] = field(default_factory=list)  # (child id, parent id)
     senses: list[tuple[str, str]] = field(default_factory=list)  # (lemma, synset id)
     on_princeton: bool = False  # the ids are those of Princeton WordNet 3.0
+    is_typed: bool = False  # names serve as ids, so a misspelt parent makes a new root
     requires: list[str] = field(default_factory=list)  # the lexicons that it says it builds on
 
     @property

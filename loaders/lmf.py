@@ -10,7 +10,7 @@ from typing import IO
 from wordkin.core.errors import InputError
 from wordkin.loaders.files import kind_of, open_bytes
 from wordkin.loaders.lexicons import PARTS_OF_SPEECH, Synset, Wordnet
-from wordkin.loaders.xml_events import parse_xml
+from wordkin.loaders.xml_events import xml_steps
 
 UP = frozenset({"hypernym", "instance_hypernym", "has_hyperonym"})
 DOWN = frozenset({"hyponym", "instance_hyponym", "has_hyponym"})
@@ -31,7 +31,8 @@ def read_lmf(path: Path, pos: str) -> list[Wordnet]:
             members = _members(path, stream) if kind_of(path) == ".tar" else [(str(path), stream)]
             for name, member in members:
                 reader = _Reader(PARTS_OF_SPEECH[pos][1])
-                parse_xml(member, name, reader.start, reader.text)
+                for _ in xml_steps(member, name, reader.start, reader.text):
+                    pass
                 lexicons += [lexicon.finished() for lexicon in reader.lexicons]
         except tarfile.TarError as error:
             raise InputError.at(path, None, f"not a whole tar archive ({error}).") from None

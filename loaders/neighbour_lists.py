@@ -6,19 +6,21 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
-from wordkin.loaders.tables import read_rows
+from wordkin.loaders.files import opening
+from wordkin.loaders.tables import FENCE, PREVIEW_LINES, SEPARATORS, read_rows, split_line
 from wordkin.loaders.word_vectors import Spellings
 
 NAMES = {
-    "word": ("word", "target", "lemma", "word1", "term", "source"),
+    "word": ("word", "target", "lemma", "word1", "term"),
     "rank": ("rank",),
-    "neighbour": ("neighbour", "neighbor", "word2", "other", "similar", "synonym"),
+    "neighbour": ("neighbour", "neighbor", "word2", "synonym"),
     "score": ("score", "similarity", "sim", "cosine", "weight"),
 }
 LAYOUTS = (
@@ -64,19 +66,26 @@ def read_neighbour_lists(
 
 
 def _layout(path: Path, encoding: str) -> tuple[str, ...]:
-    """The widest layout that the first row fits. A column that none explains is refused."""
-    is_wide = False
+    """The columns that a header names, or else those that the first row has."""
+    lines = [line for line in opening(path, encoding).split("\n") if line.strip()]
+    lines = [line for line in lines[:PREVIEW_LINES] if not line.startswith(FENCE)]
+    for line, separator in product(lines, SEPARATORS):
+        cells = {cell.lower() for cell in split_line(line, separator)}
+        named = tuple(column for column, names in NAMES.items() if cells.intersection(names))
+        # Under spaces a title such as "word neighbour lists" would pass for a header.
+        if {"word", "neighbour"} <= set(named) and (separator != " " or len(cells) == len(named)):
+            return named
+    rows = (split_line(line, separator) for line in lines[:1] for separator in SEPARATORS)
+    first = next((row for row in rows if len(row) > 1), [])
+    while first and not first[-1]:
+        first.pop()
     for layout in LAYOUTS:
-        try:
-            _, cells = next(read_rows(path, [NAMES[c] for c in layout], encoding), (0, []))
-        except InputError:
-            if layout == LAYOUTS[-1]:
-                raise
-            continue
-        numbers = [cell for c, cell in zip(layout, cells, strict=False) if c in ("rank", "score")]
-        if all(math.isfinite(_number(cell)) for cell in numbers) and (numbers or not is_wide):
+        if len(layout) == len(first) and all(
+            math.isfinite(_number(cell))
+            for column, cell in zip(layout, first, strict=True)
+            if column in ("rank", "score")
+        ):
             return layout
-        is_wide = bool(cells)
     choices = "; ".join(" ".join(layout) for layout in LAYOUTS)
     problem = f"expected one pair to a row, and these columns, by name or in order: {choices}."
     raise InputError.at(path, None, problem)

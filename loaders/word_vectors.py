@@ -13,10 +13,9 @@ import numpy as np
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
 from wordkin.core.words import wordnet_key
-from wordkin.loaders.files import open_bytes, open_text
+from wordkin.loaders.files import limited_lines, open_bytes, open_text
 
 MAX_DIMENSIONS = 20_000
-MAX_LINE = 1 << 20
 MAX_WORD_BYTES = 4_096
 HEADER = re.compile(r"\s*([0-9]{1,12})\s+([0-9]{1,12})\s*")
 OTHER_KIND = "If it is another kind of file, name that with --kind."
@@ -78,9 +77,7 @@ def read_text_vectors(path: Path, words: Sequence[str], encoding: str = "utf-8")
 
 
 def _filled_lines(path: Path, file: IO[str]) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
-        if len(line) > MAX_LINE:
-            raise InputError.at(path, number, f"longer than the limit of {MAX_LINE:,} characters.")
+    for number, line in enumerate(limited_lines(file, path), 1):
         # Only spaces and tabs part fields: fastText has words that are a no-break space.
         line = line.replace("\t", " ").strip(" \n")
         if line:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from wordkin.core.errors import InputError, choose
 from wordkin.core.words import wordnet_key
-from wordkin.loaders.files import PathLike, kind_of, open_text
+from wordkin.loaders.files import PathLike, kind_of, limited_lines, open_text
 from wordkin.loaders.lexicons import PARTS_OF_SPEECH, Synset, Wordnet
 from wordkin.loaders.lmf import lmf_files, read_lmf
-from wordkin.loaders.tables import read_rows
+from wordkin.loaders.tables import read_rows, split_line
 from wordkin.loaders.wn_database import read_installed
 
 __all__ = ["PARTS_OF_SPEECH", "Synset", "Wordnet", "read_wordnet"]
@@ -21,7 +21,7 @@ INSTALLED = "wn:"
 LMF_KINDS = (".xml", ".lmf", ".tar")
 PRINCETON_ID = re.compile(r"[0-9]{8}-[nvasr]")
 LINK_HEADERS = (
-    ("child", "hyponym", "narrower", "term", "word", "concept", "name", "subclass"),
+    ("child", "hyponym", "narrower", "term", "subclass"),
     ("parent", "hypernym", "broader", "broader term", "category", "superclass"),
 )
 
@@ -87,7 +87,7 @@ def read_database(folder: Path, pos: str, encoding: str) -> Wordnet:
         raise InputError.at(folder, None, f"not a wordnet: it has no data.{part} and no XML file.")
     wordnet = Wordnet(folder.resolve().name)
     with open_text(path, encoding) as lines:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(limited_lines(lines, path), 1):
             if line[0].isspace():  # the licence
                 continue
             try:
@@ -115,10 +115,10 @@ def read_omw_table(path: Path, pos: str, encoding: str) -> Wordnet:
     letters = PARTS_OF_SPEECH[pos][1]
     wordnet, labels = Wordnet(path.name, on_princeton=True), dict[str, str]()
     with open_text(path, encoding) as lines:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(limited_lines(lines, path), 1):
             if line.startswith("#") or not line.strip():
                 continue
-            fields = [field.strip() for field in line.split("\t")]
+            fields = split_line(line, "\t")
             if len(fields) < 3:
                 raise InputError.at(path, number, "expected a synset, a type and a lemma, by tabs.")
             synset, kind, lemma = fields[0].lower(), fields[1].lower(), fields[2]
@@ -136,12 +136,14 @@ def read_omw_table(path: Path, pos: str, encoding: str) -> Wordnet:
 
 def read_link_table(path: Path, pos: str, encoding: str) -> Wordnet:
     """Read rows of `child` and `parent`. Each name is a word, and a synset of its own."""
-    wordnet, labels = Wordnet(path.name), dict[str, str]()
-    for _, names in read_rows(path, LINK_HEADERS, encoding):
+    wordnet, labels = Wordnet(path.name, is_typed=True), dict[str, str]()
+    for _, names in read_rows(path, LINK_HEADERS, encoding, optional=1):
         child, parent = ids = [wordnet_key(name) for name in names]
         labels |= {id: name for id, name in zip(ids, names, strict=True) if id and id not in labels}
         if parent:
             wordnet.hypernyms.append((child, parent))
+    if not wordnet.hypernyms:
+        raise InputError.at(path, None, "it has no links. Expected two columns: child and parent.")
     wordnet.synsets = [Synset(id, label) for id, label in labels.items()]
     wordnet.senses = [(id, id) for id in labels]
     return wordnet

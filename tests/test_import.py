@@ -94,6 +94,8 @@ def test_word2vecs_own_binary_has_line_ends_and_cut_characters():
         ("v.bin", b"2 2\ntax \0\0\0\0\0\0\0\0fee \0", "after 1 of 2 vectors"),
         ("v.model", pickle.dumps([1]), "pickle"),
         ("n.tsv", "tax\tfee\tlevy\tduty\n", "one pair to a row"),
+        ("n.tsv", "word\trank\tneighbour\tscore\ntax\t1\tfee\tn/a\n", "line 2: the score 'n/a'"),
+        ("n.tsv", "tax\t1\tfee\tn/a\n", "one pair to a row"),
         ("n.tsv", "tax\tfee\t0.5\ntax\tlevy\thigh\n", "line 2: the score 'high'"),
         ("n.tsv", "tax\tfee\t0.5\ntax\tlevy\t1,234\n", "line 2: the score '1,234'"),
     ],

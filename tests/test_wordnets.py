@@ -110,8 +110,9 @@ def test_a_cycle_is_broken_the_same_way_and_the_link_is_named(notes, text):
     assert taxonomy.specificity("abc").tolist() == [2, 1, 3]
 
 
-def test_words_under_two_roots_are_unrelated():
-    assert measures(Taxonomy.read(links("a>r b>s")), "a", "b") == (0, "none")
+def test_words_under_two_roots_are_unrelated(notes):
+    assert measures(Taxonomy.read(links("a>r b>s"), progress=notes), "a", "b") == (0, "none")
+    assert "2 roots, which nothing relates: 'r', 's'" in notes.text
 
 
 def test_a_table_as_a_spreadsheet_saves_it():
@@ -119,6 +120,10 @@ def test_a_table_as_a_spreadsheet_saves_it():
     taxonomy = Taxonomy.read(written("terms.csv", text))
     assert measures(taxonomy, "ad_hoc", "=1e5") == (2 / 4, "cohyponym")
     assert measures(taxonomy, "ad hoc", "null") == (2 / 3, "hypernym")
+
+
+def test_a_root_may_have_a_row_of_its_own():
+    assert Taxonomy.read(links("r> a>r b>r")).specificity("rab").tolist() == [1, 2, 2]
 
 
 def test_the_limit_on_depth():
@@ -278,7 +283,8 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
         ("a.xml", lmf(DUTCH), "FILE,OTHER"),
         ("a.tar", "no archive", "tar archive"),
         ("a.tab", "02084071-n hond\n", "line 1: expected a synset"),
-        ("a.tsv", "", "no words"),
+        ("a.tsv", "dog\ncat\n", "no links"),
+        ("a.tab", "", "no words"),
         ("a.tsv", b"caf\xe9\tbar\n", "--encoding"),
         ("a.pdf", "", "a wordnet is a folder, or"),
     ],
