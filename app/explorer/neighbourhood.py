@@ -19,7 +19,7 @@ from wordkin.thesaurus import Thesaurus
 Colour = Literal["class", "sense"]
 AROUND_CENTRE = 16
 AROUND_SENSE = 7
-AROUND_OTHERS = 6
+AROUND_OTHERS = 6  # new words for each one that is opened
 CROSS_LINKS = 4  # two words that are shown anyway are linked up to this rank
 
 
@@ -51,7 +51,8 @@ def neighbourhood(
     for target in list(senses) or scores:
         attach(word, target, scores.get(target))
     for source in opened:
-        for target, score in _nearest(model, source, AROUND_OTHERS) if source in parents else ():
+        near = _nearest(model, source, AROUND_CENTRE) if source in parents else []
+        for target, score in [row for row in near if row[0] not in parents][:AROUND_OTHERS]:
             attach(source, target, score)
     for source in parents:
         for target, score in _nearest(model, source, CROSS_LINKS):

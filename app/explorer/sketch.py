@@ -14,7 +14,7 @@ from wordkin.graph.store import Store
 
 LINES = 8
 FEWEST_LINES = 3  # contexts that were seen once fill a group only up to this
-GROUPS = 12
+GROUPS = 40  # a count table may have any number of relations
 
 
 @dataclass

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from wordkin.graph.models import Model
 
-# How a group of contexts is headed, for a noun.
+# How a group of contexts is headed, for a noun, in the order of a word sketch.
 HEADINGS = {
     "adjective": "modified by",
     "object": "object of",
     "subject": "subject of",
     "coordination": "and / or",
+    "compound-head": "in a compound before",
     "postmodifier": "with the phrase",
+    "postmodifies": "after the noun",
     "complement": "complement of",
-    "adverbial": "in a phrase after",
-    "apposition": "in apposition",
+    "adverbial": "after the verb",
+    "apposition": "in apposition to",
+    "preposition": "after the preposition",
+    "takes-preposition": "takes the preposition",
+    "clause": "with a clause of",
     "window": "near",
+    "previous-word": "right after",
+    "next-word": "right before",
     "neighbour": "close to",
 }
 CONTEXTS = {
@@ -34,7 +41,7 @@ def split_feature(feature: str) -> tuple[str, str]:
 def heading(relation: str, pos: str = "noun") -> str:
     # For verbs and adjectives the relations run the other way, so they keep their own names.
     known = HEADINGS.get(relation) if pos not in ("verb", "adj") else None
-    return known or relation.replace("_", " ") or "occurs with"
+    return known or relation.replace("-", " ") or "occurs with"
 
 
 def describe(model: Model) -> str:
