@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,7 +14,9 @@ from wordkin.loaders.tables import read_rows
 
 HEADERS = (("word", "lemma", "target"), ("feature", "context"), ("count", "frequency", "freq", "n"))
 SHARD_ROWS = 1_000_000
-MAX_COUNT = 10**15
+MAX_COUNT = 10**15  # a float holds every whole number up to here
+# As pandas and R write counts. Three decimals, as in 1.000, may be thousands.
+SPELLED_AS_FLOAT = re.compile(r"\d+(\.00?|(\.\d+)?[eE]\+?\d+)")
 
 
 def read_count_table(path: Path, encoding: str = "utf-8") -> Iterator[Counts]:
@@ -27,8 +30,8 @@ def read_count_table(path: Path, encoding: str = "utf-8") -> Iterator[Counts]:
 
 
 def _count(text: str, path: Path, line: int) -> int:
-    digits = text.removesuffix(".0")
-    if not digits.isdecimal() or len(digits) > 16 or int(digits) > MAX_COUNT:
-        problem = f"the count {text!r} is not a whole number from 0 to 10^15, in digits alone."
+    count = float(text) if text.isdecimal() or SPELLED_AS_FLOAT.fullmatch(text) else -1.0
+    if not (0 <= count <= MAX_COUNT and count.is_integer()):
+        problem = f"the count {text[:40]!r} is not a whole number from 0 to 10^15, in digits alone."
         raise InputError.at(path, line, problem)
-    return int(digits)
+    return int(count)

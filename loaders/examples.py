@@ -12,19 +12,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wordkin.core.arrays import Array, offsets
 from wordkin.core.jit import kernel
 from wordkin.loaders.contexts import Text
-from wordkin.loaders.counts import TEXT, joined
+from wordkin.loaders.counts import TEXT
 from wordkin.loaders.pieces import strings
 from wordkin.loaders.tokens import TokenBatch
 
-BUDGET = 300_000
-MAX_TOKENS = 30
+BUDGET = 250_000
+MAX_TOKENS = 25
 MAX_BYTES = 300
-CLINGS_TO_THE_LEFT = r"^([.,;:!?%)\]]+|['’](s|re|ve|ll|d|m)|n['’]t)$"
+SPACE = ord(" ")
+CLINGS_TO_THE_LEFT = np.isin(np.arange(256), list(b".,;:!?%)]"))
+TEXTS = ["word", "feature", "sentence"]
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,16 @@ class Examples:
 
     @staticmethod
     def of(text: Text) -> Examples:
-        tokens, features, columns = _links(text)
-        sentences, sentence = _short_sentences(text.batch)
-        kept = np.flatnonzero(sentence[tokens] >= 0)
-        tokens = tokens[kept]
-        words = text.batch.vocabulary, text.batch.word[tokens]
-        return _drawn(words, (features, columns[kept]), (sentences, sentence[tokens]))
+        batch, (tokens, features, columns) = text.batch, text.links
+        sentences, sentence = _short_sentences(batch, tokens)
+        kept = np.flatnonzero(sentence >= 0)
+        words = batch.vocabulary, batch.word[tokens[kept]]
+        return _drawn(words, (features, columns[kept]), (sentences, sentence[kept]))
 
     @staticmethod
     def of_table(table: pa.Table) -> Examples:
         """From the columns word, feature and sentence."""
-        return _drawn(*((column.combine_chunks(), np.arange(len(table))) for column in table))
+        return _drawn(*((table[name].combine_chunks(), np.arange(len(table))) for name in TEXTS))
 
     def __add__(self, other: Examples) -> Examples:
         both = Examples(self.parts + other.parts)
@@ -54,48 +54,62 @@ class Examples:
     def sample(self) -> pa.Table:
         """At most one row for each word and feature."""
         table = pa.concat_tables(self.parts)
-        word, cell = (
-            np.asarray(table[name].combine_chunks().dictionary_encode().indices)
-            for name in ("word_hash", "cell_hash")
-        )
-        lot = table["lot"].to_numpy()
-        cost = _costs(np.argsort(lot), lot, word, cell)
+        lot, word, cell = (np.array(table[name]) for name in ("lot", "word_hash", "cell_hash"))
+        order = np.argsort(lot)
+        cost = np.empty(len(lot))
+        cost[order] = _costs(lot[order], word[order], cell[order])
         limit = np.partition(cost, BUDGET)[BUDGET] if len(cost) > BUDGET else np.inf
         return table.filter(cost < limit)
 
 
 def _drawn(*columns: tuple[pa.Array, Array]) -> Examples:
     """Word, feature and sentence are each some texts, and for each row a position in them."""
-    word, feature, sentence = (_hashes(texts)[rows] for texts, rows in columns)
-    cell = _mixed(_mixed(word) + feature)
-    names = ["word", "feature", "sentence", "word_hash", "cell_hash", "lot"]
-    texts = [texts.take(rows) for texts, rows in columns]
-    return Examples((pa.table([*texts, word, cell, _mixed(cell + sentence)], names),))
+    word, feature, sentence = (_fnv(*_buffers(texts))[rows] for texts, rows in columns)
+    word = _mixed(word)
+    cell = _mixed(word + feature)
+    arrays = [*(texts.take(rows) for texts, rows in columns), word, cell, _mixed(cell + sentence)]
+    return Examples((pa.table(arrays, [*TEXTS, "word_hash", "cell_hash", "lot"]),))
 
 
-def _short_sentences(batch: TokenBatch) -> tuple[pa.Array, Array]:
-    """Their text, and for each token the position of its sentence among them, or -1."""
-    lengths = np.diff(np.flatnonzero(np.diff(batch.sentence, prepend=-1, append=-1)))
-    is_short = lengths <= MAX_TOKENS
-    forms = batch.forms
-    clings = pc.match_substring_regex(forms, CLINGS_TO_THE_LEFT)
-    spaced = pc.if_else(clings, forms, joined(" ", forms))
-    data, bounds = _buffers(spaced.take(batch.form[np.repeat(is_short, lengths)]))
-    texts = pc.ascii_ltrim(strings(data, bounds[offsets(lengths[is_short])]), " ")
-    fits = np.array(pc.binary_length(texts)) <= MAX_BYTES
-    position = np.full(len(lengths), -1, np.int32)
-    position[np.flatnonzero(is_short)[fits]] = np.flatnonzero(fits)
-    return texts, np.repeat(position, lengths)
+def _short_sentences(batch: TokenBatch, tokens: Array) -> tuple[pa.Array, Array]:
+    """The text of the tokens' sentences, and for each token its position there, or -1."""
+    sentence = batch.sentence[tokens]
+    lengths = np.bincount(batch.sentence)
+    is_wanted = np.zeros(len(lengths), bool)
+    is_wanted[sentence] = lengths[sentence] <= MAX_TOKENS
+    text = np.empty(np.count_nonzero(is_wanted) * MAX_BYTES, np.uint8)
+    ends = _spell_out(*_buffers(batch.forms), batch.form, offsets(lengths), is_wanted, text)
+    return strings(text, ends), np.where(np.diff(ends)[sentence] > 0, sentence, -1)
+
+
+@kernel
+def _spell_out(
+    data: Array, bounds: Array, form: Array, starts: Array, is_wanted: Array, text: Array
+) -> Array:
+    """Write the wanted sentences into `text`. One that is too long comes out empty."""
+    ends = np.zeros(len(starts), np.int64)
+    for sentence in range(len(is_wanted)):
+        at = first = ends[sentence]
+        for token in range(starts[sentence], starts[sentence + 1] * is_wanted[sentence]):
+            start, end = bounds[form[token]], bounds[form[token] + 1]
+            if at + 1 + end - start > first + MAX_BYTES:
+                at = first
+                break
+            if at > first and not (end == start + 1 and CLINGS_TO_THE_LEFT[data[start]]):
+                text[at] = SPACE
+                at += 1
+            for offset in range(end - start):
+                text[np.uint64(at + offset)] = data[np.uint64(start + offset)]
+            at += end - start
+        ends[sentence + 1] = at
+    return ends
 
 
 def _buffers(texts: pa.Array) -> tuple[Array, Array]:
+    """The bytes of some texts, and where each starts."""
     _, bounds, data = texts.cast(TEXT).buffers()
     bounds = np.frombuffer(bounds, np.int64)[texts.offset :][: len(texts) + 1]
-    return np.frombuffer(data, np.uint8), bounds
-
-
-def _hashes(texts: pa.Array) -> Array:
-    return _fnv(*map(np.array, _buffers(texts)))
+    return np.frombuffer(data, np.uint8, bounds[-1]), bounds
 
 
 @kernel
@@ -116,35 +130,26 @@ def _mixed(values: Array) -> Array:
 
 
 @kernel
-def _costs(order: Array, lot: Array, word: Array, cell: Array) -> Array:
-    """Lot times rank for the first row of each cell, and infinity for the others."""
-    cost = np.full(len(lot), np.inf)
-    is_seen, rank = np.zeros(len(lot), np.bool_), np.zeros(len(lot), np.int32)
-    for row in order:
-        if not is_seen[cell[row]]:
-            is_seen[cell[row]] = True
-            rank[word[row]] += 1
-            cost[row] = np.float64(lot[row]) * rank[word[row]]
+def _costs(lot: Array, word: Array, cell: Array) -> Array:
+    """For rows in order of lot: lot times rank for each cell's first, and infinity for the rest."""
+    size = 2 * len(lot) + 1
+    cells, words = np.zeros(size, np.uint64), np.zeros(size, np.uint64)
+    cost, rank = np.full(len(lot), np.inf), np.zeros(size, np.int32)
+    for row in range(len(lot)):
+        if _place(cells, cell[row])[1]:
+            slot, _ = _place(words, word[row])
+            rank[slot] += 1
+            cost[row] = np.float64(lot[row]) * rank[slot]
     return cost
 
 
-def _links(text: Text) -> tuple[Array, pa.Array, Array]:
-    from wordkin.loaders.relations import RELATIONS, _distinct, _seen_from_filler
-
-    parse = text.parse
-    vocabulary, word = parse.lexicon
-    is_target = np.append(text.is_target, False)
-    rows, columns, names, known = [], [], [], 0
-    for name, relation in RELATIONS.items():
-        links = relation(parse)
-        if text.options.pos in ("verb", "adj"):
-            links = _seen_from_filler(parse, links)
-        kept = np.flatnonzero(is_target[links.tokens])
-        fillers = [word[filler[kept]] for filler in links.fillers]
-        column, example = _distinct(fillers, len(vocabulary))
-        parts = [p for filler in fillers for p in (" ", vocabulary.take(filler[example]))]
-        names.append(joined(f"{name}:", *parts[1:]))
-        rows.append(links.tokens[kept])
-        columns.append(column + known)
-        known += len(example)
-    return np.concatenate(rows), pa.concat_arrays(names), np.concatenate(columns)
+@kernel
+def _place(slots: Array, key: np.uint64) -> tuple[int, bool]:
+    """Where a key goes in a hash table, and whether it is new there."""
+    key |= np.uint64(1)  # 0 marks a free slot
+    slot = np.int64((key >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
+    while slots[slot] and slots[slot] != key:
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    is_new = slots[slot] == 0
+    slots[slot] = key
+    return slot, is_new

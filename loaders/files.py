@@ -32,6 +32,7 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)
 MAX_LINE = 1_000_000
+PADDING = " \0"  # what exports leave around a value
 
 
 def kind_of(path: Path) -> str:

@@ -30,9 +30,9 @@ CONLL_KINDS = (".conllu", ".conll", ".conllx")
 VERTICAL_KINDS = (".vert", ".vrt", ".wpl")
 TEXT_KINDS = (".txt", ".text", ".tok")
 
-# A first token of ten columns; or one of several, and then a second.
+# A sentence's first token: ten columns, or about as many with a head in the seventh.
 CONLL_ROW = re.compile(
-    r"^1(\t[^\t\n]*){9}$|^1\s\S+(\s+\S+){5}.*\n2\s\S+([ \t]+\S+){5}", re.MULTILINE
+    r"^1((\t[^\t\n]*){9}|([ \t]+\S+){4}[ \t]+(_|\S+=\S+)[ \t]+(\d+|_)\b.*)$", re.MULTILINE
 )
 CONLL_COMMENT = re.compile(r"^# ?(sent_id|newdoc|global\.columns)\b", re.MULTILINE)
 

@@ -68,4 +68,4 @@ def _is_same_text(record: Input, twin: Input) -> bool:
 
 def _text_digest(path: Path) -> str:
     with open_bytes(path) as (stream, _):
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]

@@ -31,7 +31,9 @@ class CountOptions:
     @staticmethod
     def settled(stored: Mapping[str, Any] | None, given: Mapping[str, Any]) -> CountOptions:
         """A store's options, which its first count sets. Those given as None are left open."""
-        kept = {k: tuple(v) if isinstance(v, list) else v for k, v in (stored or {}).items()}
+        kept: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in (stored or {}).items()
+        }
         chosen = {key: value for key, value in given.items() if value is not None}
         if "phrases" in chosen:
             terms = (phrase.replace("_", " ").split() for phrase in chosen["phrases"])

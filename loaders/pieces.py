@@ -84,11 +84,13 @@ def cut(
     size = max(options.piece_bytes // density, 16)
     with open_bytes(path) as (stream, position):
         if codecs.lookup(options.encoding).name != "utf-8":
-            stream = codecs.EncodedFile(stream, "utf-8", options.encoding)  # type: ignore[assignment]
+            stream = codecs.EncodedFile(stream, "utf-8", options.encoding)
         line, done = 1, 0
         try:
             text = stream.read(size).removeprefix(codecs.BOM_UTF8)
+            has_old_line_ends = b"\n" not in text and b"\r" in text[:-1]
             while text:
+                text = text.replace(b"\r", b"\n") if has_old_line_ends else text
                 end = _last_break(text, breaks)
                 if len(text) - end > MAX_SENTENCE_BYTES:
                     raise InputError.at(path, line + text.count(b"\n", 0, end), NO_END)

@@ -11,10 +11,12 @@ from pathlib import Path
 from wordkin.core.errors import InputError
 from wordkin.core.spreadsheets import restore
 from wordkin.core.words import normalise
-from wordkin.loaders.files import kind_of, limited_lines, open_text
+from wordkin.loaders.files import PADDING, kind_of, limited_lines, open_text
 
 SEPARATORS = "\t;,| "
 PREVIEW_LINES = 50
+TITLE_LINES = 5
+FENCE = "```"  # around a table that was pasted from Markdown
 WORD_HEADERS = ("word", "words", "lemma", "target", "term", "phrase", "stopword", "stop word")
 
 
@@ -37,7 +39,8 @@ def read_rows(
         header = rows[first - 1] if first else None
         for number, line in enumerate(chain(preview[first:], lines), first + 1):
             cells = split_line(line, separator)
-            if not any(cells) or cells == header:  # a header repeats where files were joined
+            # A header repeats where files were joined.
+            if not any(cells) or cells == header or line.startswith(FENCE):
                 continue
             values = [restore(cells[c]) if c < len(cells) else "" for c in columns]
             if not all(values[:needed]):
@@ -58,14 +61,14 @@ def split_line(line: str, separator: str) -> list[str]:
             cells = next(
                 csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True)
             )
-    return [cell.strip() for cell in cells]
+    return [cell.strip().strip(PADDING) for cell in cells]
 
 
 def _rows_that_fit(
     lines: list[str], separator: str, headers: Sequence[Sequence[str]]
 ) -> tuple[bool, bool, int]:
     """The best separator shows a header, or else cuts most rows into enough cells."""
-    rows = [split_line(line, separator) for line in lines if line.strip()]
+    rows = [split_line(line, separator) for line in lines if line.strip() and line[:3] != FENCE]
     fitting = sum(len(cells) >= len(headers) for cells in rows)
     has_header = separator != " " and _find_header(rows, headers) is not None
     return has_header, 2 * fitting > len(rows), -SEPARATORS.index(separator)
@@ -89,12 +92,18 @@ def read_pairs(path: Path, encoding: str = "utf-8") -> list[list[str]]:
 def read_word_list(path: Path, encoding: str = "utf-8") -> tuple[str, ...]:
     """One word or term to a line, or a column of a table. Lines that start with `# ` are notes."""
     with open_text(path, encoding) as file:
-        lines = [line for line in limited_lines(file, path) if line.strip() and line[:2] != "# "]
+        lines = [line for line in limited_lines(file, path) if line.strip()]
+    lines = [line for line in lines if not line.startswith(("# ", "sep=", FENCE))]
     separator = next((s for s in "\t;," if 2 * sum(s in line for line in lines) > len(lines)), None)
     rows = [split_line(line, separator or "\t") for line in lines]
     # In a bare list, `word` and `term` are words like any other.
     is_table = separator or kind_of(path) in (".csv", ".tsv")
-    first, (column,) = (_find_header(rows[:1], [WORD_HEADERS]) if is_table else None) or (0, [0])
+    header = _find_header(rows[:TITLE_LINES], [WORD_HEADERS]) if is_table else None
+    first, (column,) = header or (0, [0])
+    if first > 1 and any(
+        len(cells[0].split()) == 1 and cells[0][-1] != ":" for cells in rows[: first - 1]
+    ):
+        first, column = 0, 0  # what stands above is words, and no title
     if len(rows) == 1 and len(rows[0]) > 2:
         raise InputError.at(path, None, "this list is all on one line. Put one word on each line.")
     words = (" ".join(cells[column].split()) for cells in rows[first:] if column < len(cells))

@@ -40,7 +40,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
     held: list[str] = []
     size = 0
     for line in chain(lines, [""]):
-        if line := " ".join(line.split()):
+        if line := " ".join(line.replace("\0", " ").split()):
             held.append(line)
             size += len(line)
         if held and (not line or size > PASSAGE or SENTENCE_END.search(line[-5:])):
@@ -83,7 +83,7 @@ def _cells(lines: Iterator[str], path: Path, column: str) -> Iterator[str]:
     number = 0
     try:
         for number, row in enumerate(rows, 1):  # noqa: B007
-            row = [separator.join(row)] if width == 1 else row
+            row = [cell.strip() for cell in ([separator.join(row)] if width == 1 else row)]
             if any(row[width:]) or (any(row) and len(row) < (width if is_tabbed else place + 1)):
                 raise csv.Error(f"it has {len(row)} cells, and the header has {width}")
             yield from row[place : place + 1]

@@ -46,7 +46,7 @@ def _parse(chunk: Chunk, options: ReadOptions, is_plain: bool = False) -> Tokens
     lines = chunk.lines()
     remarks: Counter[str] = Counter()
     if is_plain:
-        remarks[NOT_TOKENISED] = np.count_nonzero(np.array(pc.binary_length(lines)))
+        remarks[NOT_TOKENISED] = int(np.count_nonzero(np.array(pc.binary_length(lines))))
         for marks in rf"—|--|{CLOSING}(\s|$)", rf"(^|\s){OPENING}":
             lines = pc.replace_substring_regex(lines, marks, r" \0 ")
     split = pc.utf8_split_whitespace(lines, max_splits=MAX_SENTENCE_TOKENS + 1)

@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from wordkin.core.arrays import Array, offsets, owners
 from wordkin.core.words import normalise
 from wordkin.loaders.counts import TEXT, joined
+from wordkin.loaders.files import PADDING
 from wordkin.loaders.labels import label_of
 from wordkin.loaders.tags import AUXILIARIES, Tag, tag_of
 
@@ -92,7 +93,7 @@ def make_batch(parts: Sequence[Tokens]) -> TokenBatch:
         sentences_before += int(part.sentence[-1]) + 1 if len(part) else 0
 
     fields = pc.split_pattern(kinds.dictionary.cast(TEXT), "\t")
-    forms, lemmas = pc.list_element(fields, 0), pc.list_element(fields, 1)
+    forms, lemmas = (pc.ascii_trim(pc.list_element(fields, n), PADDING) for n in (0, 1))
     tag_pairs = joined(pc.list_element(fields, 2), "\t", pc.list_element(fields, 3))
     tags = _coded(tag_pairs.dictionary_encode(), lambda pair: tag_of(*pair.split("\t")))
     untagged = np.flatnonzero(tags == Tag.UNKNOWN)

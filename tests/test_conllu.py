@@ -111,6 +111,7 @@ def test_an_unended_sentence_and_an_empty_file_are_read():
         ("a.conllu.zst", lambda data: pa.compress(data, "zstd", asbytes=True)),
         ("a.conllu", lambda data: data.replace(b"\n", b"\r\n")),
         ("a.conllu", lambda data: data.replace(b"1\tcats", b"\xef\xbb\xbf1\tcats")),
+        ("a.conllu", lambda data: b"# old Mac\r" + data.replace(b"\n", b"\r")),
         ("a.txt", bytes),
         ("a.tsv", bytes),
         ("a", bytes),

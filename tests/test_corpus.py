@@ -248,6 +248,7 @@ def test_a_frame_of_counts(shaped):
 @pytest.mark.parametrize(
     "text",
     [
+        "```\nnull,nan,2e+00\ntrue\0,NA,1\n```\n",
         "null\tnan\t2\ntrue\tNA\t1\n",
         "\ufeffWord;Feature;Count\r\nnull;nan;2\r\n;;\r\ntrue;NA;1",
         'My counts\n\ncount,word,feature\n1,"null", "nan"\n1,TRUE,NA\n1.0,null,nan\n0,x,y\n',
@@ -259,7 +260,9 @@ def test_count_tables_as_people_save_them(text):
     assert found == {("null", "nan"): 2, ("true", "NA"): 1}
 
 
-@pytest.mark.parametrize("row", ["a,f,1.234", "a,f,-1", "a,f", ",f,1", "a,f,1,234", "a,f,²"])
+@pytest.mark.parametrize(
+    "row", ["a,f,1.000", "a,f,1e999", "a,f,-1", "a,f", ",f,1", "a,f,1,234", "a,f,²"]
+)
 def test_a_doubtful_count_is_refused_with_its_line(row):
     with pytest.raises(InputError, match=r"a\.csv, line 3: "):
         counted(write("a.csv", f"word,feature,count\nb,g,1\n{row}\n"), contexts="mine")
@@ -272,6 +275,7 @@ def test_a_doubtful_count_is_refused_with_its_line(row):
         ("a.txt", "# my list\nnull\nad hoc"),
         ("a.txt", "null\t12\nad hoc\t3\n"),
         ("a.csv", 'word\n"null"\n"ad hoc"\n'),
+        ("a.csv", "sep=,\nMy terms\n\nterm\nnull\nad hoc\n"),
         ("a.csv", "rank;Lemma\n1;null\n2;ad hoc\n"),
     ],
 )
@@ -281,6 +285,10 @@ def test_word_lists_as_people_save_them(name, text):
 
 def test_a_bare_list_keeps_all_its_words():
     assert read_word_list(write("a.txt", 'word\n,\n"\n#zomer\n')) == ('"', "#zomer", ",", "word")
+
+
+def test_a_header_is_not_sought_among_the_words():
+    assert read_word_list(write("a.csv", "cat\nterm\ndog\n")) == ("cat", "dog", "term")
 
 
 def test_pairs_and_optional_cells():

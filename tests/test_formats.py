@@ -53,6 +53,7 @@ def test_a_sentence_bounds_a_window_and_glue_does_not():
     [
         "<s>\ncats\tNNS\tcat\n</s>\n",
         "<s>\r\ncats\tcat\tNNS\r\n</s>\r\n",
+        "<s> \ncats\tNNS\tcat \n</s> \n",
         "<s>\ncats\tNNS\tcat-n\n</s>\n",
         "<sentence>\ncats\tN(soort,mv,basis)\tcat\n</sentence>",
         "<!-- #vrt positional-attributes: ref word msd lemma pos -->\n1\tcats\tpl\tcat\tNN\n",
@@ -120,6 +121,11 @@ def test_without_tags_short_frequent_words_are_stop_words(notes):
     thesaurus.count(write("a.txt", text))
     assert "stop words: of the." in notes.text
     assert {word for word, _ in counts(thesaurus, "forms")} == {*rare, "government"}
+
+
+def test_numbered_sentences_are_not_conllu():
+    path = write("a.txt", "1\tthe cat sat on mat 3 all day\n2\tthe dog sat on the mat too\n")
+    assert [len(sentence) for sentence in forms(path)] == [9, 8]
 
 
 def test_nouns_cannot_be_found_without_tags():

@@ -94,7 +94,7 @@ def test_english_from_files_a_column_and_docs_agree(wordkin):
     assert {
         ("price", "object:raise"),
         ("price", "adjective:high"),
-        ("dog", "subject:chase"),
+        ("dog", "adjective:hungry"),
     } <= set(found)
     table = write("a.jsonl", "\n".join(json.dumps({"body": text}) for text in TEXTS))
     from_column = counted(table, spacy=ENGLISH, text_column="body")

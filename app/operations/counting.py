@@ -111,7 +111,7 @@ class Counting(Preparing):
             )
         stored = draft.manifest["corpus"]
         options = CountOptions.settled(stored, given)
-        if reading.spacy:
+        if reading.spacy and not self.scheduler:  # a cluster's workers parse their own files
             self._parse(list(new), reading)
         if not stored:
             options = self._suited_to_tags(options, list(new), reading, given["pos"])
@@ -140,6 +140,11 @@ class Counting(Preparing):
 
         size = sum(record["bytes"] for record in new.values())
         with self.progress.task("Counting contexts", size) as advance:
+            if self.scheduler:
+                from wordkin.loaders.cluster import count_on_cluster
+
+                work = list(new), tally, options, reading
+                return count_on_cluster(self.scheduler, *work, advance=advance)
             return count_files(list(new), tally, options, reading, advance=advance)
 
     def _count_tables(

@@ -36,7 +36,7 @@ class Preparing(Base):
         if hasattr(inputs, "iloc") and hasattr(inputs, "columns"):
             if not contexts:
                 raise WordkinError("Give a frame of counts a name, as in contexts='mine'.")
-            return [write_frame(inputs, draft.scratch)], ReadOptions()  # type: ignore[arg-type]
+            return [write_frame(inputs, draft.scratch)], ReadOptions()
         is_one = _is_path(inputs) or hasattr(inputs, "vocab")
         items = iter([inputs] if is_one else inputs)  # type: ignore[arg-type]
         first = next(items, None)
