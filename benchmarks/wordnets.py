@@ -20,7 +20,7 @@ def run(setting: Setting) -> Iterator[Result]:
     import wn
 
     english = Taxonomy.english()
-    for size in len(english.synsets) // 10, len(english.synsets):
+    for size, repeats in (len(english.synsets) // 10, 2), (len(english.synsets), 1):
         folder = setting.scratch / f"wordnets-{size}"
         folder.mkdir(parents=True, exist_ok=True)
         sample = Sample(english, size)
@@ -28,7 +28,7 @@ def run(setting: Setting) -> Iterator[Result]:
         (packed := folder / "sample.xml.gz").write_bytes(gzip.compress(lmf.read_bytes(), 1))
         wn.config.data_directory = folder
         load_seconds, _ = timed(lambda lmf=lmf: wn.lmf.load(lmf, progress_handler=None))
-        wn.add(lmf, progress_handler=None)
+        add_seconds, _ = timed(lambda lmf=lmf: wn.add(lmf, progress_handler=None))
         sources = {
             "WordNet database": sample.write_database(folder / "dict"),
             "WN-LMF": lmf,
@@ -39,11 +39,12 @@ def run(setting: Setting) -> Iterator[Result]:
             "child/parent table": sample.write_links(folder / "links.tsv"),
         }
         for kind, source in sources.items():
-            seconds, taxonomy = timed(lambda source=source: Taxonomy.read(source))
+            seconds, taxonomy = timed(lambda source=source: Taxonomy.read(source), repeats)
             depths = taxonomy.depth if len(taxonomy.depth) == size else taxonomy.depth[sample.rows]
             agree(np.array_equal(depths, english.depth[sample.rows]), f"the depths of {kind}")
-            peer = ("wn.lmf.load", load_seconds) if kind == "WN-LMF" else ("", None)
+            peer = ("wn.add", add_seconds) if kind == "WN-LMF" else ("", None)
             rate = f"{size / seconds:,.0f} synsets/s"
+            rate += f"; wn's parsing alone takes {load_seconds:.1f} s" if peer[0] else ""
             yield Result(f"Read {kind}, {size:,} synsets", seconds, *peer, remark=rate)
 
 

@@ -25,7 +25,7 @@ def export(
         float | None,
         Option(
             help="Set those three so that the wordnet relates this share of the pairs."
-            " [default: 0.4 for solr and skos, if no limit is given]"
+            " [default: 0.5 for solr and skos, if no limit is given]"
         ),
     ] = None,
     language: Annotated[str | None, Option(help="skos: the labels' language, e.g. en.")] = None,

@@ -25,7 +25,7 @@ KINDS = {
     "neo4j-csv": (None, ("k", "dense"), "_export_graph"),
 }
 THESAURI = ("solr", "skos")  # these have no scores, so they hold only the best pairs
-DEFAULT_PRECISION = 0.4
+DEFAULT_PRECISION = 0.5
 THESAURUS_RANKS = 10
 
 
@@ -42,7 +42,7 @@ class Exporting(Base):
         - `graphml`, and `neo4j-csv` (a folder): the property graph, with `k` and `dense`
 
         Neighbours are limited by `k`, `min_score` and `min_frequency`; `precision` sets those so
-        that the wordnet relates that share of the pairs. `solr` and `skos` default to 0.4.
+        that the wordnet relates that share of the pairs. `solr` and `skos` default to 0.5.
         """
         from wordkin.graph.atomic import replacing
 
