@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wordkin.core.errors import InputError
 from wordkin.loaders.tags import Tag, tag_of
 from wordkin.loaders.tokens import Row
 
@@ -21,7 +20,7 @@ PRONOUNS = frozenset(
     """ik mij me jij je jou u gij ge hij hem ie zij ze haar het 't wij we ons jullie hen hun men
     zich zichzelf mezelf mijzelf jezelf onszelf elkaar elkander die dat dit deze wie wat welk welke
     hetgeen hetwelk degene datgene diegene iets niets niks alles iemand niemand iedereen ieder
-    alle allen beide er hier daar waar ergens nergens overal""".split()  # noqa: SIM905
+    een alle allen beide er hier daar waar ergens nergens overal""".split()  # noqa: SIM905
 )
 
 # A token has one head, so of the places where an index puts it, the firmest wins. Weak
@@ -104,7 +103,7 @@ def to_rows(tree: Node) -> list[Row]:
 def _position(word: Node) -> int:
     begin = word.attributes.get("begin", "")
     if not begin.isdecimal() or len(begin) > 9:
-        raise InputError("in the sentence that ends here, a word has no number as its `begin`.")
+        raise ValueError("in the sentence that ends here, a word has no number as its `begin`")
     return int(begin)
 
 
@@ -142,6 +141,10 @@ def _find_head(phrase: Node) -> None:
         content = content or (phrase.child("predc") if lemma in ("ben", "zijn") else None)
         if content:
             first.head.tag = Tag.AUX
+    elif first.rel == "mwp" and (names := [c for c in children if c.tag == Tag.PROPN]):
+        content = names[-1]
+        for part in children:
+            part.tag = Tag.PROPN if part.tag == Tag.NOUN else part.tag
     elif first.rel == "cnj":
         phrase.is_prepositional = first.is_prepositional
     phrase.head = content.head if content and content.head else first.head

@@ -45,7 +45,9 @@ def kinds_in_folders(options: ReadOptions) -> list[tuple[str, ...]]:
     """The extensions that a folder is searched for, in groups, the most wanted first."""
     if options.spacy:
         tables = TABLE_KINDS + JSON_KINDS
-        return [tables, TEXT_KINDS] if options.text_column else [TEXT_KINDS + JSON_KINDS, tables]
+        return (
+            [tables, TEXT_KINDS] if options.text_column else [TEXT_KINDS + JSON_KINDS, TABLE_KINDS]
+        )
     own = {"conllu": CONLL_KINDS, "vertical": VERTICAL_KINDS, "alpino": (".xml",)}
     if options.format:
         return [own.get(options.format, TEXT_KINDS), TEXT_KINDS][: 1 + (options.format in own)]

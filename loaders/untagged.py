@@ -17,6 +17,7 @@ from wordkin.loaders.tokens import TokenBatch, make_batch
 SAMPLE_WORDS = 200_000
 MOST_FREQUENT = 100
 LONGEST_STOP_WORD = 4
+MAX_ENDINGS = 0.1  # the share of a word's uses that stand before punctuation or a sentence's end
 
 
 def has_tags(files: Sequence[Path], reading: ReadOptions) -> bool:
@@ -26,19 +27,23 @@ def has_tags(files: Sequence[Path], reading: ReadOptions) -> bool:
 
 
 def likely_stop_words(files: Sequence[Path], reading: ReadOptions) -> tuple[str, ...]:
-    """The short ones among the most frequent words, which in any language are function words.
+    """Function words, in any language, are frequent and short, and seldom end a phrase.
 
     Only the top hundredth of the vocabulary qualifies, so that a small corpus keeps its subject.
     """
     counts: Counter[str] = Counter()
+    endings: Counter[str] = Counter()
     for batch in _batches(files, reading):
-        words = batch.word[batch.is_word][: SAMPLE_WORDS - counts.total()]
-        counts.update(batch.vocabulary.take(words).to_pylist())
+        tokens = np.flatnonzero(batch.is_word)[: SAMPLE_WORDS - counts.total()]
+        is_last = np.append((np.diff(batch.sentence) > 0) | batch.tagged(Tag.PUNCT)[1:], True)
+        counts.update(batch.vocabulary.take(batch.word[tokens]).to_pylist())
+        endings.update(batch.vocabulary.take(batch.word[tokens[is_last[tokens]]]).to_pylist())
         if counts.total() == SAMPLE_WORDS:
             break
     ranked = sorted(counts, key=lambda word: (-counts[word], word))
     frequent = ranked[: min(MOST_FREQUENT, len(ranked) // 100)]
-    return tuple(sorted(word for word in frequent if len(word) <= LONGEST_STOP_WORD))
+    short = [word for word in frequent if len(word) <= LONGEST_STOP_WORD]
+    return tuple(sorted(word for word in short if endings[word] < MAX_ENDINGS * counts[word]))
 
 
 def _batches(files: Sequence[Path], reading: ReadOptions) -> Iterator[TokenBatch]:

@@ -116,11 +116,11 @@ def test_tokenised_text_needs_no_options(corpus, wordkin):
 
 def test_without_tags_short_frequent_words_are_stop_words(notes):
     rare = [f"noun{n}" for n in range(300)]
-    text = "".join(f"the {noun} of government .\n" for noun in rare)
+    text = "".join(f"the {noun} of government war .\n" for noun in rare)
     thesaurus = Thesaurus(progress=notes, wordnet="none")
     thesaurus.count(write("a.txt", text))
     assert "stop words: of the." in notes.text
-    assert {word for word, _ in counts(thesaurus, "forms")} == {*rare, "government"}
+    assert {word for word, _ in counts(thesaurus, "forms")} == {*rare, "government", "war"}
 
 
 def test_numbered_sentences_are_not_conllu():
@@ -201,6 +201,7 @@ ALPINO = {
     " (mod:pp hd:prep:door obj1:noun:kat) hd:verb:eet))": {"kat subject:eet", "vis object:eet"},
     "(top:smain su:noun:man hd:verb:bel obj1:noun:arts obj2:noun:kind svp:part:op)": {
         "man subject:opbel", "arts object:opbel"},
+    "(top:np hd:noun:heer (app:mwu mwp:noun:van mwp:noun:Dijk))": {"heer apposition:dijk"},
     "(top:ssub su:noun:man hd:verb:bel_op)": {"man subject:opbel"},
 }  # fmt: skip
 
