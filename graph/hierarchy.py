@@ -82,10 +82,13 @@ def _depths(name: str, size: int, child: Array, parent: Array) -> Array:
     fan_out = np.bincount(parent, minlength=size)
     starts = offsets(fan_out)
     depth = np.zeros(size, np.int32)
-    level = np.arange(size)
+    waiting = np.bincount(child, minlength=size)  # parents that have no depth yet
+    level = np.flatnonzero(waiting == 0)
     for reached in range(1, MAX_DEPTH + 1):
         depth[level] = reached
-        level = np.unique(children[ranges(starts[level], fan_out[level])])
+        below = children[ranges(starts[level], fan_out[level])]
+        np.subtract.at(waiting, below, 1)
+        level = np.unique(below[waiting[below] == 0])
         if not len(level):
             return depth
     raise InputError.at(name, None, f"the hierarchy is deeper than the limit of {MAX_DEPTH}.")
