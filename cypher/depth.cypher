@@ -4,6 +4,8 @@
 // $word, such as "tax"
 // Returns synset, label, depth (integer)
 MATCH (:Word {lemma: $word, wordkin: true})-[:SENSE]->(s:Synset)
-MATCH p = (s)-[:HYPERNYM*0..30]->(:Synset)
-RETURN s.id AS synset, s.label AS label, max(length(p)) + 1 AS depth
+WITH s, s.id AS synset, s.label AS label
+MATCH p = (s)-[:HYPERNYM*0..30]->(h:Synset)
+WITH synset, label, h.id AS ancestor, max(length(p)) AS steps
+RETURN synset, label, max(steps) + 1 AS depth
 ORDER BY depth, synset

@@ -9,8 +9,10 @@
 MATCH (w:Word {lemma: $word})-[:IN_MODEL]->(:Model {name: $model, wordkin: true})
 MATCH (w)-[n:NEIGHBOUR]->(v:Word)
 WHERE n.model = $model AND n.rank <= $k
-MATCH (v)-[:SENSE]->(:Synset)-[:HYPERNYM*0..1]->(h:Synset)
-WITH DISTINCT h.id AS synset, h.label AS label, h.depth AS depth, v.lemma AS voter, n.score AS vote
+MATCH (v)-[:SENSE]->(s:Synset)
+WITH s, v.lemma AS voter, n.score AS vote
+MATCH (s)-[:HYPERNYM*0..1]->(h:Synset)
+WITH DISTINCT h.id AS synset, h.label AS label, h.depth AS depth, voter, vote
 WITH synset, label, depth, sum(vote) AS score, collect(voter) AS voters
 RETURN synset, label, score, voters
 ORDER BY round(score, 10) DESC, depth DESC, synset

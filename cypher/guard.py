@@ -25,8 +25,8 @@ OPENERS = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL"}
 FORBIDDEN = {"CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "FOREACH"}
 FORBIDDEN |= {"LOAD", "COPY", "USE", "SHOW", "TERMINATE"}
 # These only describe the schema.
-PROCEDURES = ("show_tables", "table_info", "db.labels", "db.relationshipTypes")
-PROCEDURES += ("db.schema.visualization",)
+PROCEDURES = ["show_tables", "table_info", "db.labels", "db.relationshipTypes"]
+PROCEDURES += ["db.schema.visualization"]
 # Functions in any other namespace come from plug-ins, which can do anything.
 NAMESPACES = {"date", "datetime", "duration", "localdatetime", "localtime", "point", "time"}
 

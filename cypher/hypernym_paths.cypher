@@ -3,7 +3,9 @@
 // $word, such as "tax"
 // Returns synset, steps (integer), path (path)
 MATCH (:Word {lemma: $word, wordkin: true})-[:SENSE]->(s:Synset)
+WITH s, s.id AS synset
 MATCH p = (s)-[:HYPERNYM*0..30]->(root:Synset)
-WHERE root.depth = 1
-RETURN s.id AS synset, length(p) AS steps, nodes(p) AS path
+WITH synset, root.depth AS depth, length(p) AS steps, nodes(p) AS path
+WHERE depth = 1
+RETURN synset, steps, path
 ORDER BY synset, steps

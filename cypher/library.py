@@ -80,6 +80,14 @@ def named(text: str) -> Query | None:
     return choose(library(), name, "query") if name.isidentifier() else None
 
 
+def parameter_value(value: str) -> Any:
+    """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
+    if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
+
+
 def _like(example: Any, name: str, value: Any) -> Any:
     if isinstance(example, int):
         if not re.fullmatch(r"[0-9]{1,10}", str(value)) or not 1 <= int(value) <= MAX_INTEGER:

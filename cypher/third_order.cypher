@@ -6,10 +6,10 @@
 // $k = 10
 // $limit = 10
 // Returns neighbour, score (real), shared (set)
-MATCH (w:Word {lemma: $word})-[:IN_MODEL]->(:Model {name: $model, wordkin: true})
-MATCH (w)-[a:NEIGHBOUR]->(n:Word)<-[b:NEIGHBOUR]-(v:Word)
+MATCH (:Word {lemma: $word, wordkin: true})-[a:NEIGHBOUR]->(n:Word)<-[b:NEIGHBOUR]-(v:Word)
 WHERE a.model = $model AND a.rank <= $k AND b.model = $model AND b.rank <= $k AND v.lemma <> $word
 WITH v.lemma AS neighbour, v.frequency AS frequency, collect(n.lemma) AS shared
+MATCH (:Model {name: $model, wordkin: true})
 RETURN neighbour, 1.0 * size(shared) / $k AS score, shared
 ORDER BY score DESC, frequency DESC, neighbour
 LIMIT $limit

@@ -4,9 +4,13 @@
 // $word, such as "tax"
 // $other, such as "levy"
 // Returns wu_palmer (real)
-MATCH p = (:Word {lemma: $word, wordkin: true})-[:SENSE]->(:Synset)-[:HYPERNYM*0..30]->(h:Synset)
-WITH h.id AS synset, h.depth AS depth, min(length(p)) - 1 AS up
-MATCH q = (:Word {lemma: $other, wordkin: true})-[:SENSE]->(:Synset)-[:HYPERNYM*0..30]->(g:Synset)
-WITH synset, depth, up, g.id AS ancestor, min(length(q)) - 1 AS down
+MATCH (:Word {lemma: $word, wordkin: true})-[:SENSE]->(s:Synset)
+WITH s
+MATCH p = (s)-[:HYPERNYM*0..30]->(h:Synset)
+WITH h.id AS synset, h.depth AS depth, min(length(p)) AS up
+MATCH (:Word {lemma: $other, wordkin: true})-[:SENSE]->(t:Synset)
+WITH synset, depth, up, t
+MATCH q = (t)-[:HYPERNYM*0..30]->(g:Synset)
+WITH synset, depth, up, g.id AS ancestor, min(length(q)) AS down
 RETURN max(CASE WHEN ancestor = synset THEN 2.0 * depth / (up + down + 2 * depth) ELSE 0.0 END)
        AS wu_palmer

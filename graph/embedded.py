@@ -1,4 +1,7 @@
-"""The graph in Ladybug, an embedded Cypher engine. Its file is a cache, made from the store."""
+"""The graph in Ladybug, an embedded Cypher engine. Its file is a cache, made from the store.
+
+The version is pinned. In 0.21 and 0.22, a filter between two hops lets wrong rows through.
+"""
 
 from __future__ import annotations
 
@@ -57,7 +60,7 @@ class Embedded(Backend):
 
         def work() -> Answer:
             with connection:
-                # With its plan cache on, this release repeats rows from earlier parameters.
+                # With its plan cache on, Ladybug can repeat rows from earlier parameters.
                 connection.execute("CALL enable_cached_prepared_statement='NONE'")
                 result = connection.execute(statement, parameters)
                 assert isinstance(result, ladybug.QueryResult)
@@ -138,7 +141,7 @@ def _build(path: Path, contents: Contents) -> None:
             for kind, table in contents.tables():
                 connection.execute(_definition(kind))
                 if len(table):
-                    # By way of a file: of an Arrow table, this release loads only the first chunk.
+                    # By way of a file: of an Arrow table, Ladybug may load only the first chunk.
                     pq.write_table(table, rows, compression="none", row_group_size=1 << 17)
                     connection.execute(f"COPY {kind.name} FROM {_literal(rows)}")
     except RuntimeError as error:

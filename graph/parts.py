@@ -19,6 +19,7 @@ from wordkin.core.words import wordnet_key
 from wordkin.graph import schema
 from wordkin.graph.models import Model
 from wordkin.graph.schema import Rows, rows
+from wordkin.graph.senses import has_current_senses
 from wordkin.graph.store import Store
 from wordkin.graph.taxonomy import Taxonomy
 
@@ -73,7 +74,7 @@ class Contents:
             parts[TAXONOMY] = Part(wordnet, extent, partial(self._taxonomy, self.taxonomy))
         for model in self.models:
             parts[MODEL_PREFIX + model.name] = self._part_of(model)
-        if self.scope.senses and self.store.has("senses/senses"):
+        if self.scope.senses and has_current_senses(self.store):
             source = digest(wordnet, self.store.fingerprint("senses/"))
             parts[SENSES] = Part(source, {}, self._senses)
         return parts
@@ -136,7 +137,7 @@ class Contents:
 
     def _part_of(self, model: Model) -> Part:
         has_features = is_traversable(model) and (self.scope.dense or is_sparse(model))
-        extent = {
+        extent: dict[str, Any] = {
             "ranks": min(self.scope.ranks, deepest_rank(model)),
             "occurrences": has_features and self.scope.occurrences,
         }

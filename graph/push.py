@@ -20,13 +20,24 @@ import pyarrow.compute as pc
 
 from wordkin.core.progress import QUIET, Advance, Progress
 from wordkin.graph import schema
-from wordkin.graph.parts import MODEL_PREFIX, SENSES, TAXONOMY, WORDS, Contents, Scope, digest
+from wordkin.graph.parts import (
+    MODEL_PREFIX,
+    SENSES,
+    TAXONOMY,
+    WORDS,
+    Contents,
+    Scope,
+    Summary,
+    digest,
+)
 from wordkin.graph.schema import MARK, Edge, Node
 from wordkin.graph.server import LEDGER, Ledger, Server, ServerError
 
 BATCH = 10_000
 LOADING = "loading"  # a model's mark until it is whole, which hides it from the named queries
 OURS = f"{MARK} IN [true, '{LOADING}']"
+_EACH = "UNWIND range(0, $size - 1) AS i"
+_FIND = "MATCH (n) WHERE elementId(n) = id"
 
 Report = list[dict[str, Any]]
 
@@ -118,7 +129,7 @@ class _Loader:
 
     def __init__(self, server: Server, old: Ledger, origin: dict[str, Any], busy: list[str]):
         self.server = server
-        parts = old.parts | {name: {} for name in busy}
+        parts: Summary = old.parts | {name: {} for name in busy}
         self.ledger = Ledger(uuid.uuid4().hex, False, origin, parts)
         with server.session(neo4j.WRITE_ACCESS) as session:
             claimed = session.run(
@@ -170,10 +181,10 @@ class _Loader:
                 for key in table[0].to_pylist() if isinstance(kind, Node) else ():
                     surplus[kind].pop(key, None)  # type: ignore[index]
         statement = (
-            f"UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND n.{OURS}"
+            f"UNWIND $ids AS id {_FIND} AND n.{OURS}"
             " AND NOT EXISTS { (n)--() } DELETE n RETURN count(*)"
         )
-        for ids in _batches([id for ids in surplus.values() for id in ids.values()], BATCH):
+        for ids in _batches([id for left in surplus.values() for id in left.values()], BATCH):
             self._write(statement, ids=ids)
         self.record(parts={name: held for name, held in self.ledger.parts.items() if held})
 
@@ -190,7 +201,7 @@ class _Loader:
     def _ids_on_server(self, node: Node) -> dict[str, str]:
         with self.server.session(fetch_size=BATCH) as session:
             statement = f"MATCH (n:{node.name}) WHERE n.{OURS} RETURN n.{node.key}, elementId(n)"
-            return dict(session.run(statement).values())  # type: ignore[arg-type]
+            return dict(session.run(statement).values())
 
     def _put_nodes(self, node: Node, table: pa.Table, advance: Advance) -> None:
         ids = self.ids[node]
@@ -218,8 +229,8 @@ class _Loader:
     def _put_edges(self, edge: Edge, table: pa.Table, advance: Advance) -> None:
         # A batch names each of its nodes once, and its edges refer to them by position.
         statement = (
-            "CALL { UNWIND $sources AS id MATCH (n) WHERE elementId(n) = id RETURN collect(n) AS a }"
-            " CALL { UNWIND $targets AS id MATCH (n) WHERE elementId(n) = id RETURN collect(n) AS b }"
+            f"CALL {{ UNWIND $sources AS id {_FIND} RETURN collect(n) AS a }}"
+            f" CALL {{ UNWIND $targets AS id {_FIND} RETURN collect(n) AS b }}"
             " WITH a, b WHERE size(a) = size($sources) AND size(b) = size($targets)"
             f" {_EACH} WITH a[$source[i]] AS source, b[$target[i]] AS target, i"
             f" CREATE (source)-[:{edge.name} {_map(edge.properties)}]->(target) RETURN count(*)"
@@ -250,9 +261,6 @@ class _Loader:
             if transaction.run(check).value() != [self.ledger.run]:
                 raise ServerError("A later push to Neo4j has taken over from this one.")
             return values
-
-
-_EACH = "UNWIND range(0, $size - 1) AS i"
 
 
 def _map(properties: Iterable[str]) -> str:

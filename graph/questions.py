@@ -33,6 +33,7 @@ from wordkin.graph.parts import (
     deepest_rank,
     is_traversable,
 )
+from wordkin.graph.senses import has_current_senses
 from wordkin.graph.store import Store
 from wordkin.graph.taxonomy import Taxonomy
 
@@ -127,6 +128,9 @@ class Asker:
             raise NotFoundError(f"{word!r} {lack}.{did_you_mean(spelling, known)}")
         return spelling
 
+    def _deepest_rank(self, name: str) -> int:
+        return self.store.cached(("ranks", name), lambda: deepest_rank(Model.of(self.store, name)))
+
     def _words_with_senses(self) -> set[str]:
         return set(pc.unique(self.store.table("senses/senses", ["word"])[0]).to_pylist())
 
@@ -135,8 +139,8 @@ class Asker:
             raise NotFoundError(
                 "This needs a wordnet, and none is in use. Name one with --wordnet."
             )
-        if needs.senses and not self.store.has("senses/senses"):
-            raise NotFoundError("The store has no induced senses yet. See `wordkin senses --help`.")
+        if needs.senses and not has_current_senses(self.store):
+            raise NotFoundError("The store has no current senses. Run `wordkin senses --save`.")
         for name in needs.models:
             model = Model.of(self.store, name or " ")
             if needs.clusters and not self.store.has(model.table_name("clusters")):
@@ -162,12 +166,11 @@ class Asker:
         for name, extent in extents.items():
             if not extent and needs.models:
                 raise QueryError(f"The graph lacks model {name}. {engine.advice('--models')}")
-            if extent and extent["ranks"] < needs.ranks:
-                if extent["ranks"] < deepest_rank(Model.of(self.store, name)):
-                    raise QueryError(
-                        f"The graph holds the top {extent['ranks']} neighbours of model {name}, and"
-                        f" the query asks for more. {engine.advice(f'--ranks {needs.ranks}')}"
-                    )
+            if extent and extent["ranks"] < min(needs.ranks, self._deepest_rank(name)):
+                raise QueryError(
+                    f"The graph holds the top {extent['ranks']} neighbours of model {name}, and"
+                    f" the query asks for more. {engine.advice(f'--ranks {needs.ranks}')}"
+                )
         has_features = any(extent and extent["occurrences"] for extent in extents.values())
         if needs.occurrences and needs.models and names and not has_features:
             self._check_store(needs, taxonomy)

@@ -222,8 +222,9 @@ class InducedSenses(Walker):
         rows = []
         for number, sense in self._senses(word):
             node = self.nodes[sense]
-            closest = [(h[1], self.nodes[h]["label"]) for h, _ in self.out(sense, "CLOSEST_TO")]
-            rows.append((number, node["share"], node.get("label"), *(closest or [(None, None)])[0]))
+            synset = next((self.nodes[h] for h, _ in self.out(sense, "CLOSEST_TO")), {})
+            closest = synset.get("id"), synset.get("label")
+            rows.append((number, node["share"], node.get("label"), *closest))
         return rows
 
     def sense_contexts(self, word: str) -> Rows:

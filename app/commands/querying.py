@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
-from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -92,7 +89,7 @@ def query(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run a named query, or Cypher that only reads."""
-    from wordkin.cypher.library import named
+    from wordkin.cypher.library import named, parameter_value
 
     if text is None or list_all:
         return _list_queries(format)
@@ -103,7 +100,7 @@ def query(
         return print(found.text, end="")
     values: dict[str, Any] = dict(map(_key_and_value, param or []))
     if found is None:  # a named query knows its parameters' types
-        values = {key: _typed(value) for key, value in values.items()}
+        values = {key: parameter_value(value) for key, value in values.items()}
     options: dict[str, Any] = {"timeout": timeout, "ranks": ranks, "dense": dense}
     return show(thesaurus(store, wordnet).query(text, values, backend=backend, **options), format)
 
@@ -147,11 +144,3 @@ def _key_and_value(setting: str) -> tuple[str, str]:
     if not key or not sign:
         raise WordkinError(f"--param takes KEY=VALUE, as in word=tax, not {setting!r}.")
     return key.removeprefix("$"), value
-
-
-def _typed(value: str) -> Any:
-    """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
-    if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
-        with suppress(ValueError):
-            return json.loads(value)
-    return value
