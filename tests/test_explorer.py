@@ -23,13 +23,15 @@ from helpers import TOPICS, topical_corpus
 VEHICLES = set(TOPICS["vehicle"][0].split())
 
 
-def client_of(thesaurus, **options):
-    return TestClient(create_app(thesaurus, **options), base_url="http://localhost:8000")
+def client_of(thesaurus, timeout=600, **options):
+    app = create_app(thesaurus, timeout=timeout, **options)
+    return TestClient(app, base_url="http://localhost:8000")
 
 
 def text_of(response, status=200):
-    assert response.status_code == status, response.text
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
+    text = " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
+    assert response.status_code == status, text
+    return text
 
 
 @pytest.fixture(scope="module")

@@ -28,6 +28,7 @@ expect.set_options(timeout=30_000)
 @contextmanager
 def serving(store):
     command = [sys.executable, "-m", "wordkin", "serve", "--port", "0", "--store", store]
+    command += ["--timeout", "600"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
@@ -174,8 +175,8 @@ def test_a_page_of_another_origin_cannot_query(browser, address, tmp_path):
 def test_it_listens_on_loopback_and_stops_quietly(store):
     with serving(store) as (process, address):
         assert address.startswith("http://127.0.0.1:")
-        with urlopen(f"{address}api/models") as answer:
-            assert b"bow1" in answer.read()
+        with urlopen(f"{address}api/query?query=RETURN+6*7") as answer:  # this starts a worker
+            assert b"[[42]]" in answer.read()
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
         assert "Traceback" not in process.stderr.read()
@@ -189,6 +190,6 @@ def test_a_port_in_use_is_explained(wordkin, store):
 
 
 def test_a_missing_store_or_extra_is_explained(wordkin, monkeypatch):
-    assert "There is no store" in wordkin("serve").err
+    assert "There is no store" in wordkin("serve", "--port", 0).err
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert 'pip install ".[explorer]"' in wordkin("serve").err

@@ -46,7 +46,6 @@ def serve(
     from wordkin.explorer import server
 
     source = thesaurus(store, wordnet, encoding=encoding)
-    server.warm_up(source)
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         bound, address = listener.getsockname()[0], server.address_of(listener)
         hosts = [host, bound, *(allow_host or ())]

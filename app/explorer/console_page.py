@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from fastapi import APIRouter, Request, Response
 
 from wordkin.core.errors import WordkinError
@@ -14,6 +16,7 @@ from wordkin.explorer.rendering import page
 
 router = APIRouter()
 
+OPENING_COMMENT = re.compile(r"\A(//.*\n)+")  # the heading and the fields say the same
 FIRST_QUERY = """MATCH (w:Word)-[n:NEIGHBOUR]->(v:Word)
 WHERE n.rank = 1 AND w.frequency >= 100
 RETURN w.lemma AS word, v.lemma AS neighbour, n.model AS model, n.score AS score
@@ -45,7 +48,7 @@ def console_page(
         console=console,
         library=library().values(),
         example=example,
-        text=example.statement.strip() if example else query or FIRST_QUERY,
+        text=OPENING_COMMENT.sub("", example.text) if example else query or FIRST_QUERY,
         fields=fields,
         again={"query": example.name if example else query}
         | {f"${name}": value for name, value in fields.items()},

@@ -16,10 +16,6 @@ class Lexicon:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    @staticmethod
-    def of(store: Store) -> Lexicon:
-        return store.cached("lexicon", lambda: Lexicon(store))
-
     @cached_property
     def models(self) -> list[Model]:
         """The default model, then the user's own, then the other standard ones."""

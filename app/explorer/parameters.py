@@ -19,7 +19,7 @@ async def _thesaurus(request: Request) -> Thesaurus:
 
 
 def _lexicon(request: Request) -> Lexicon:
-    return Lexicon.of(request.app.state.thesaurus.store)
+    return request.app.state.current.lexicon()
 
 
 async def _console(request: Request) -> AsyncIterator[Console]:

@@ -18,9 +18,8 @@ from starlette.exceptions import HTTPException
 from wordkin.core.errors import NotFoundError, StoreError, WordkinError
 from wordkin.explorer import api, console_page, pages
 from wordkin.explorer.console import Console
-from wordkin.explorer.entry import entry
+from wordkin.explorer.current import Current
 from wordkin.explorer.guard import Guard
-from wordkin.explorer.lexicon import Lexicon
 from wordkin.explorer.rendering import page
 from wordkin.thesaurus import Thesaurus
 
@@ -31,6 +30,7 @@ def create_app(
     """The ASGI application. It answers to loopback's names, and to `hosts`."""
     app = FastAPI(openapi_url=None, lifespan=_lifespan)  # its own manual would need the network
     app.state.thesaurus = thesaurus
+    app.state.current = Current(thesaurus)
     app.state.console = Console(thesaurus, timeout, max_rows)
     app.add_middleware(Guard, hosts=hosts)
     for routes in pages, console_page, api:
@@ -45,13 +45,6 @@ def create_app(
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with closing(app.state.console.workers):
         yield
-
-
-def warm_up(thesaurus: Thesaurus) -> None:
-    """Look one word up, so that the first visitor does not wait for imports and tables."""
-    lexicon = Lexicon.of(thesaurus.store)
-    for word in lexicon.words[:1]:
-        entry(thesaurus, lexicon, word)
 
 
 def listen(host: str, port: int) -> socket.socket:
