@@ -6,7 +6,6 @@ import asyncio
 import csv
 import io
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import Any
 
 from wordkin.core.spreadsheets import defuse
 from wordkin.cypher.guard import QueryError, parameters_in, without_comments
-from wordkin.cypher.library import Query, library, named
+from wordkin.cypher.library import Query, library, named, parameter_value
 from wordkin.explorer.workers import Workers
 from wordkin.thesaurus import Thesaurus
 
@@ -44,7 +43,7 @@ class Console:
         """Run Cypher or a named query, with parameters as they were typed."""
         query = example_for(text)
         given = {name: fields[name] for name in parameter_names(text) if name in fields}
-        values = given if query else {name: _typed(value) for name, value in given.items()}
+        values = given if query else {name: parameter_value(value) for name, value in given.items()}
         answer = self.workers.query(
             query=query.name if query else text,
             params=values,
@@ -73,14 +72,6 @@ def parameter_names(text: str) -> list[str]:
 def as_typed(value: Any) -> str:
     """A parameter's value as it is written in a field."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _typed(value: str) -> Any:
-    """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
-    if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
 
 
 def _csv_cell(value: Any) -> Any:
