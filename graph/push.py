@@ -251,16 +251,15 @@ class _Loader:
         _send(create, table, advance)
 
     def _write(self, statement: str, /, **parameters: Any) -> list[Any]:
-        """One transaction. It ends by locking the ledger, to see that this push still has it."""
+        """One transaction. It first locks the ledger, and sees that this push still has it."""
         with (
             self.server.session(neo4j.WRITE_ACCESS) as session,
             session.begin_transaction() as transaction,
         ):
-            values = transaction.run(statement, parameters).value()
             check = f"MATCH (n:{LEDGER}) SET n.lock = true REMOVE n.lock RETURN n.run"
             if transaction.run(check).value() != [self.ledger.run]:
                 raise ServerError("A later push to Neo4j has taken over from this one.")
-            return values
+            return transaction.run(statement, parameters).value()
 
 
 def _map(properties: Iterable[str]) -> str:

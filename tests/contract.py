@@ -405,9 +405,10 @@ class CypherContract:
     def test_ctrl_c_stops_a_query(self, run):
         run("RETURN 1")
         before = set(threading.enumerate())
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
         threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
-            run(ENDLESS, timeout=None)
+            run(ENDLESS, timeout=30)
         assert_no_work_is_left(before)
 
     def test_threads_each_get_their_own_answer(self, run):

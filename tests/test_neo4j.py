@@ -115,7 +115,7 @@ class TestPush:
         assert set(mine.push().action) == {"loaded"}
         assert graph_on(cypher) == graph_of(mine)
         assert len(cypher("SHOW CONSTRAINTS WHERE name STARTS WITH 'wordkin_'")) == 7
-        everything = "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN n, n{.*}, r"
+        everything = "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN elementId(n), n{.*}, elementId(r)"
         before = cypher(everything)
         assert set(mine.push().action) == {"unchanged"}
         assert cypher(everything) == before
