@@ -108,7 +108,7 @@ def count_tables(sentences: list[Sentence], path: Path) -> Iterator[Result]:
 
 def raw_text(sentences: list[Sentence], path: Path) -> Iterator[Result]:
     """The times include loading the model."""
-    for size in 800, 8_000:
+    for size in 500, 5_000:
         path.write_text("".join(map(tokenised, sentences[:size])), "utf-8")
         options = ReadOptions(spacy=MODEL, parses=path.with_name(f"parses-{size}"))
         for name in f"raw text with {MODEL}", "raw text whose parses are kept":

@@ -144,12 +144,12 @@ def _costs(lot: Array, word: Array, cell: Array) -> Array:
 
 
 @kernel
-def _place(slots: Array, key: np.uint64) -> tuple[int, bool]:
+def _place(slots: Array, key: np.uint64) -> tuple[np.int64, bool]:
     """Where a key goes in a hash table, and whether it is new there."""
     key |= np.uint64(1)  # 0 marks a free slot
     slot = np.int64((key >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
     while slots[slot] and slots[slot] != key:
-        slot = slot + 1 if slot + 1 < len(slots) else 0
+        slot = (slot + 1) % len(slots)
     is_new = slots[slot] == 0
     slots[slot] = key
     return slot, is_new

@@ -116,7 +116,7 @@ def _pipeline(model: str) -> Any:
 
     try:
         return spacy.load(model, exclude=UNUSED)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, TypeError, AttributeError) as error:  # or a package is no model
         raise WordkinError(f"The spaCy model {model} cannot be loaded: {error}") from None
 
 

@@ -42,7 +42,9 @@ def read_rows(
             # A header repeats where files were joined.
             if not any(cells) or cells == header or line.startswith(FENCE):
                 continue
-            values = [restore(cells[c]) if c < len(cells) else "" for c in columns]
+            values = [cells[c] if c < len(cells) else "" for c in columns]
+            if "'" in line:
+                values = [restore(value) for value in values]
             if not all(values[:needed]):
                 wanted = ", ".join(names[0] for names in headers[:needed])
                 raise InputError.at(path, number, f"expected a value for each of: {wanted}.")

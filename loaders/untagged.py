@@ -17,7 +17,7 @@ from wordkin.loaders.tokens import TokenBatch, make_batch
 SAMPLE_WORDS = 200_000
 MOST_FREQUENT = 100
 LONGEST_STOP_WORD = 4
-MAX_ENDINGS = 0.1  # the share of a word's uses that stand before punctuation or a sentence's end
+MAX_ENDINGS = 0.03  # the share of a word's uses that stand before punctuation or a sentence's end
 
 
 def has_tags(files: Sequence[Path], reading: ReadOptions) -> bool:

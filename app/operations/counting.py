@@ -81,7 +81,7 @@ class Counting(Preparing):
             tuple(name.strip() for name in names),
             None if spacy is None else str(spacy),
             text_column,
-            Path(parses or f"{self.folder.resolve()}-parses").expanduser(),
+            Path(parses or f"{self.folder.resolve()}-parses").expanduser().absolute(),
         )
         files, reading = self._files(draft, inputs, contexts, reading)
         new = self._new_inputs(draft, files, contexts, text_column, add)
