@@ -51,7 +51,7 @@ def write_neo4j_csv(
 ) -> None:
     """Write a file for each label and type, and `import.args`, which lists them for the importer.
 
-    In the folder, run `neo4j-admin database import full @import.args neo4j`.
+    In the folder, run `neo4j-admin database import full neo4j @import.args`.
     """
     contents = _contents(store, models, ranks, dense)
     folder.mkdir(parents=True, exist_ok=True)
