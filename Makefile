@@ -18,7 +18,7 @@ lint: .venv/with-test .venv/with-lint
 	cp -pR app "$$tree/wordkin" && cp -pR $(LAYERS) "$$tree/wordkin" && cd "$$tree" && \
 	"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" \
 		--cache-dir "$(CURDIR)/.mypy_cache" wordkin && \
-	"$(CURDIR)/$(BIN)/lint-imports" --config "$(CURDIR)/pyproject.toml" --no-cache
+	"$(CURDIR)/$(BIN)/lint-imports" "$(CURDIR)/pyproject.toml" --no-cache
 
 bench: .venv/with-test .venv/with-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -65,7 +65,7 @@ class Measure:
         return values
 
     def shares(self, a: Array, b: Array, in_a: Array, in_b: Array) -> Array:
-        """Each shared feature's part of the score of two rows, in which it is at `in_a` and `in_b`."""
+        """Each shared feature's part of two rows' score. It stands at `in_a` and `in_b`."""
         a, b = (self.prepare(row, np.array([0, len(row)])).astype(float) for row in (a, b))
         terms = np.zeros(len(in_a))
         counted = (a[in_a] > 0) & (b[in_b] > 0)

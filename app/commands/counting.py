@@ -36,7 +36,7 @@ def demo(store: StoreOption = None, format: FormatOption = Format.TABLE) -> None
     """Do the whole job on the shipped sample."""
     sample = thesaurus(store)
     show(sample.demo(), format)
-    _suggest(sample, store, "tax", "duty")
+    _suggest(sample, store, "duty", "tax")
 
 
 @commands.command()
