@@ -222,7 +222,8 @@ class InducedSenses(Walker):
         rows = []
         for number, sense in self._senses(word):
             node = self.nodes[sense]
-            synset = next((self.nodes[h] for h, _ in self.out(sense, "CLOSEST_TO")), {})
+            steps = self.out(sense, "CLOSEST_TO")
+            synset = self.nodes[steps[0][0]] if steps else {}
             closest = synset.get("id"), synset.get("label")
             rows.append((number, node["share"], node.get("label"), *closest))
         return rows
