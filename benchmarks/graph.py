@@ -39,16 +39,21 @@ def run(setting: Setting) -> Iterator[Result]:
             neo4j_server.running(Path(scratch, "neo4j"), heap="1g") as server,
             patch.dict(os.environ, server | {"NEO4J_DATABASE": ""}),
         ):
-            seconds, done = timed(lambda: thesaurus.push(["dep"]))
+            yield pushed(thesaurus, "dep", "`push` of `dep`, senses and WordNet, to a new server")
             yield from single_questions(thesaurus, wordnet)
             yield from nearest_pairs(thesaurus, wordnet)
-            edges, rate = done.edges.sum(), merge_rate(thesaurus)
-            remark = (
-                f"{edges:,} edges, {edges / seconds:,.0f}/s, with {done.nodes.sum():,} nodes in our"
-                f" time only; MERGE {rate:,.0f}/s"
-            )
-            peer = f"UNWIND … MERGE, scaled from {MERGED_EDGES:,}"
-            yield Result("`push` of `dep` and WordNet", seconds, peer, edges / rate, remark)
+            name = "`push` of `bow1`, to a warm server that has the words"
+            yield pushed(thesaurus, "bow1", name, merge_rate(thesaurus))
+
+
+def pushed(thesaurus: Thesaurus, model: str, name: str, peer_rate: float | None = None) -> Result:
+    seconds, done = timed(lambda: thesaurus.push([model]))
+    edges = int(done.edges.sum())
+    remark = f"{edges:,} edges, {edges / seconds:,.0f}/s, and {done.nodes.sum():,} nodes"
+    if peer_rate is None:
+        return Result(name, seconds, remark=remark)
+    peer = f"UNWIND … MERGE, scaled from {MERGED_EDGES:,}"
+    return Result(name, seconds, peer, edges / peer_rate, remark)
 
 
 def first_queries(folder: str) -> Iterator[Result]:
