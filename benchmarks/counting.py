@@ -24,7 +24,7 @@ def parse(files: Sequence[Path]) -> int:
 
 def count(setting: Setting) -> int:
     """From files to the two merged tables."""
-    tally, options = Tally(setting.scratch, 1 << 30), (CountOptions(), ReadOptions(examples=False))
+    tally, options = Tally(setting.scratch, 1 << 30), (CountOptions(examples=False), ReadOptions())
     summary = count_files(setting.corpus, tally, *options, contexts=["dep", "window"])
     for name in tally.names:
         tally.pop(name).counts()

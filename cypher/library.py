@@ -83,7 +83,7 @@ def named(text: str) -> Query | None:
 def parameter_value(value: str) -> Any:
     """Plain numbers, and JSON lists and strings. Words such as `null` and `1e5` stay words."""
     if re.fullmatch(r'-?[0-9]{1,18}(\.[0-9]+)?|\[.*\]|".*"', value, re.DOTALL):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
 

@@ -51,7 +51,7 @@ def as_path(name: PathLike) -> Path:
         path = UPath(name)
         path.fs  # noqa: B018 (this imports the protocol's package, which may be missing)
     except ImportError as error:
-        problem = f"reading this URL needs `pip install 'wordkin[cluster]'` ({error})."
+        problem = f"reading this URL needs Wordkin's [cluster] extra, or more ({error})."
         raise InputError.at(name, None, problem) from None
     except ValueError as error:
         raise InputError.at(name, None, f"this URL cannot be read ({error}).") from None

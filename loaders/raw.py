@@ -124,7 +124,7 @@ def _pipeline(model: str) -> Any:
 def model_version(model: str) -> str:
     """A name for an installed model or a model's folder, which changes when the model does."""
     if not all(map(importlib.util.find_spec, ["spacy", "joblib"])):
-        raise WordkinError("Parsing raw text needs spaCy: pip install 'wordkin[text]'")
+        raise WordkinError('Parsing raw text needs spaCy. In a clone: pip install ".[text]"')
     with suppress(PackageNotFoundError, ValueError):
         return f"{model}-{version(model)}"
     if not Path(model, "meta.json").is_file():

@@ -73,7 +73,9 @@ def nearest_dense(vectors: Array, k: int, job: Job = LOCAL) -> Nearest:
 
 def _search_tile(shared: tuple[Array, int], corner: tuple[int, int]) -> list[tuple[int, Array]]:
     (vectors, k), (row, column) = shared, corner
-    scores = vectors[row : row + TILE_ROWS] @ vectors[column : column + TILE_ROWS].T
+    # An array that came over a network can be unaligned, and NumPy would then sum in another order.
+    left, right = (np.require(vectors[at : at + TILE_ROWS], requirements="A") for at in corner)
+    scores = left @ (left if row == column else right).T
     if row == column:
         np.fill_diagonal(scores, 0)
         return [(row, best_keys(scores, k, column))]

@@ -18,7 +18,7 @@ MODELS = ["dep", "bow2", "third", "best"]
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as workers,
         Client(workers, set_as_default=False) as client,
@@ -76,7 +76,7 @@ def test_a_workers_refusal_reaches_the_user(client, tmp_path):
 
 def test_no_scheduler_gets_a_clear_message(files, monkeypatch):
     monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.3)
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as stopped:
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as stopped:
         address = stopped.scheduler_address
         with pytest.raises(WordkinError, match="has no workers"):
             Thesaurus(scheduler=address).count(files)

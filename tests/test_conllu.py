@@ -5,7 +5,6 @@ import lzma
 import conllu as reference
 import pyarrow as pa
 import pytest
-from corpora import counts, forms, sentences, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +13,7 @@ from wordkin.core.errors import InputError
 from wordkin.loaders.files import open_text
 from wordkin.loaders.tags import tag_of
 
+from corpora import counts, forms, sentences, write
 from helpers import conllu
 
 GOOD = conllu("cats=cat/NOUN/2/nsubj sleep/VERB/0/root")

@@ -3,7 +3,6 @@ import gzip
 import pandas as pd
 import pyarrow as pa
 import pytest
-from corpora import all_counts, counts, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,6 +16,7 @@ from wordkin.loaders.phrases import join_phrases
 from wordkin.loaders.shards import Tally
 from wordkin.loaders.tables import read_pairs, read_rows, read_word_list
 
+from corpora import all_counts, counts, write
 from helpers import TOPICS, conllu
 
 CATS = conllu("cats=cat/NOUN/2/nsubj sleep/VERB/0/root")

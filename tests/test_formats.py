@@ -3,7 +3,6 @@ import subprocess
 import sys
 
 import pytest
-from corpora import all_counts, as_vertical, counts, forms, sentences, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +10,7 @@ from wordkin import Thesaurus
 from wordkin.core.errors import InputError, WordkinError
 from wordkin.loaders.files import open_text
 
+from corpora import all_counts, as_vertical, counts, forms, sentences, write
 from helpers import conllu
 
 COLUMNS = "word,tag,lemma,id,head,deprel"

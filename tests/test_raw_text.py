@@ -8,13 +8,13 @@ import time
 from pathlib import Path
 
 import pytest
-from corpora import all_counts, counts, write
 
 from wordkin import Thesaurus
 from wordkin.core.errors import InputError, WordkinError
 from wordkin.loaders import raw, texts
 from wordkin.loaders.options import ReadOptions
 
+from corpora import all_counts, counts, write
 from helpers import need
 
 ENGLISH, DUTCH = "en_core_web_sm", "nl_core_news_md"

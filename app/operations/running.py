@@ -68,6 +68,7 @@ class Running(Counting, Building, Senses, Evaluating):
             draft.manifest["is_demo"] = True
             self._build_standard(draft, list(RECIPES), None)
             self._save_senses(draft)
+        self.load_graph()
         return self._judge()
 
     def _build_standard(self, draft: Draft, names: list[str], targets: Targets | None) -> None:
