@@ -24,7 +24,7 @@ commands = typer.Typer()
 def build(
     model: Annotated[str, Argument(help="A standard model, one in the store, or a new name.")],
     name: Annotated[str | None, Option(help="Keep the result under this name.")] = None,
-    contexts: Annotated[str | None, Option(help="dep, window, or the name of a table.")] = None,
+    contexts: Annotated[str | None, Option(help="dep, window, or any that `info` lists.")] = None,
     relations: Annotated[
         str | None, Option(metavar="A,B", help="Only these relations, by name or number.")
     ] = None,
