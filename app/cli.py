@@ -24,14 +24,7 @@ from wordkin.commands import (
 from wordkin.commands.output import announce_compiling
 from wordkin.core.errors import WordkinError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for group in (
+GROUPS = (
     counting,
     building,
     importing,
@@ -42,8 +35,7 @@ for group in (
     comparing,
     exporting,
     serving,
-):
-    app.add_typer(group.commands)
+)
 
 
 def _show_version(is_asked: bool) -> None:
@@ -54,7 +46,6 @@ def _show_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def wordkin(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -66,11 +57,28 @@ def wordkin(
     """
 
 
+def _application(wanted: str | None) -> typer.Typer:
+    """Setting a command up takes time, so if one is named, the others are left out."""
+    app = typer.Typer(
+        callback=wordkin,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    commands = [command for group in GROUPS for command in group.commands.registered_commands]
+    named = [c for c in commands if c.callback and (c.name or c.callback.__name__) == wanted]
+    app.registered_commands = named or commands
+    return app
+
+
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000)  # importing and plotting make many objects, and little garbage
     announce_compiling()
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, prog_name="wordkin")
+        _application(next(iter(arguments), None))(arguments, prog_name="wordkin")
     except WordkinError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

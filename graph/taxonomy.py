@@ -71,9 +71,9 @@ class Taxonomy:
         self._parent_starts = offsets(np.bincount(children, minlength=len(synsets)))
         self._members = _integers(senses["synset"])
         lemmas = senses["lemma"].combine_chunks().dictionary_encode()
-        self.lemmas: list[str] = lemmas.dictionary.to_pylist()
+        self._lemmas = lemmas.dictionary
         # One empty entry at the end stands for every unknown word.
-        self._unknown = len(self.lemmas)
+        self._unknown = len(self._lemmas)
         self._sense_starts = offsets(
             np.bincount(_integers(lemmas.indices), minlength=self._unknown + 1)
         )
@@ -122,6 +122,10 @@ class Taxonomy:
     @staticmethod
     def of(wordnet: Wordnet, progress: Progress = QUIET) -> Taxonomy:
         return Taxonomy(wordnet.name, **checked_tables(wordnet, progress))
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return self._lemmas.to_pylist()
 
     @cached_property
     def _entries(self) -> dict[str, int]:

@@ -32,11 +32,14 @@ class Nearest:
 
 
 @kernel
-def _bar(values: Array, k: int, slack: int) -> int:
-    """A positive value that k to k + slack of the values reach, as far as ties allow."""
-    low, high = 1, 0
+def _bar(values: Array, low: int, k: int, slack: int) -> int:
+    """A value from `low` up that k to k + slack of the values reach, as far as ties allow."""
+    high, floor, above = 0, values.dtype.type(low), np.int32(0)
     for i in range(len(values)):
         high = max(high, values[i])
+        above = np.int32(above + (values[i] >= floor))
+    if above <= k + slack:
+        return low
     while low < high:
         middle = values.dtype.type(high - (high - low) // 2)
         reaching = np.int32(0)
@@ -52,11 +55,16 @@ def _bar(values: Array, k: int, slack: int) -> int:
 
 
 @kernel
-def keep_best(candidates: Array, best: Array) -> None:
-    """Put the largest of some keys in `best`, in any order."""
-    bar = _bar(candidates, len(best), 0) if len(candidates) > len(best) else 1
+def keep_best(candidates: Array, found: int, best: Array) -> None:
+    """Leave in `best`, in any order, the largest of its keys and the first `found` candidates."""
+    if not found:
+        return
+    for i in range(len(best)):
+        candidates[found] = best[i]
+        found += best[i] > 0
+    bar = _bar(candidates[:found], 1, len(best), 0)
     kept = 0
-    for i in range(len(candidates)):
+    for i in range(found):
         candidates[kept] = candidates[i]
         kept += candidates[i] >= bar
     for i in range(kept):
@@ -65,7 +73,7 @@ def keep_best(candidates: Array, best: Array) -> None:
 
 @kernel
 def select(bits: Array, first: int, peaks: Array, candidates: Array, best: Array) -> None:
-    """Put the keys of the best positive scores in `best`. The scores' positions start at `first`.
+    """Merge the best positive scores into `best`, whose keys all have positions before `first`.
 
     Fold the row into lanes, and take each lane's peak. A score that k peaks reach is one that
     k scores reach, so only the few lanes above it need a second look.
@@ -77,7 +85,7 @@ def select(bits: Array, first: int, peaks: Array, candidates: Array, best: Array
         stripe = bits[start : start + lanes]
         for lane in range(len(stripe)):
             peaks[lane] = max(peaks[lane], stripe[lane])
-    bar = _bar(peaks[:lanes], len(best), len(best) // 4)
+    bar = _bar(peaks[:lanes], (best.min() >> 32) + 1, len(best), len(best) // 4)
     open_lanes = 0
     for lane in range(lanes):
         is_open = peaks[lane] >= bar
@@ -93,12 +101,13 @@ def select(bits: Array, first: int, peaks: Array, candidates: Array, best: Array
             score = bits[np.uint64(at)]
             candidates[np.uint64(found)] = (np.int64(score) << 32) | (LAST - first - at)
             found += score >= bar
-    keep_best(candidates[:found], best)
+    keep_best(candidates, found, best)
 
 
 @kernel
 def _select_rows(bits: Array, first: int, best: Array) -> None:
-    peaks, candidates = np.empty(bits.shape[1], np.int32), np.empty(bits.shape[1] + 1, np.int64)
+    peaks = np.empty(bits.shape[1], np.int32)
+    candidates = np.empty(bits.shape[1] + best.shape[1] + 1, np.int64)
     for row in range(len(bits)):
         select(bits[row], first, peaks, candidates, best[row])
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from wordkin.models import inverted
 from wordkin.models.measures import MEASURES
 from wordkin.models.nearest import nearest
 
@@ -63,12 +64,14 @@ def test_neighbours_are_exact(measure, seed, rows, columns, density, k):
 
 @pytest.mark.parametrize("measure", ["cosine", "dice"])
 @pytest.mark.parametrize("density", [0.003, 0.08, 1])
-def test_neighbours_are_exact_across_blocks_and_tiles(measure, density):
+def test_neighbours_are_exact_across_blocks_and_tiles(measure, density, monkeypatch):
+    monkeypatch.setattr(inverted, "TILE_WORDS", 500)
     assert_exact(weights(1, 2_345, 200, density), 20, measure, [0, 999, 1_000, 1_777, 2_344])
 
 
 @pytest.mark.parametrize("measure", MEASURES)
-def test_ties_go_to_the_earlier_row(measure):
+def test_ties_go_to_the_earlier_row(measure, monkeypatch):
+    monkeypatch.setattr(inverted, "TILE_WORDS", 1_000)
     found = nearest(csr_array(np.ones((3_000, 1), np.float32)), 3, measure)
     assert found.index[[0, 1, 2_999]].tolist() == [[1, 2, 3], [0, 2, 3], [0, 1, 2]]
 
