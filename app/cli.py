@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -75,6 +76,7 @@ def _application(wanted: str | None) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000)  # importing and plotting make many objects, and little garbage
+    atexit.register(gc.freeze)  # and there is no point in collecting it on the way out
     announce_compiling()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:

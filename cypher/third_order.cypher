@@ -7,6 +7,8 @@
 // $limit = 10
 // Returns neighbour, score (real), shared (set)
 MATCH (:Word {lemma: $word, wordkin: true})-[a:NEIGHBOUR]->(n:Word)<-[b:NEIGHBOUR]-(v:Word)
+// With the filter on the pattern itself, Ladybug would scan every edge.
+WITH a, n, b, v
 WHERE a.model = $model AND a.rank <= $k AND b.model = $model AND b.rank <= $k AND v.lemma <> $word
 WITH v.lemma AS neighbour, v.frequency AS frequency, collect(n.lemma) AS shared
 MATCH (:Model {name: $model, wordkin: true})

@@ -4,13 +4,14 @@
 // $word, such as "tax"
 // $other, such as "levy"
 // Returns wu_palmer (real)
-MATCH (:Word {lemma: $word, wordkin: true})-[:SENSE]->(s:Synset)
-WITH s
-MATCH p = (s)-[:HYPERNYM*0..30]->(h:Synset)
-WITH h.id AS synset, h.depth AS depth, min(length(p)) AS up
-MATCH (:Word {lemma: $other, wordkin: true})-[:SENSE]->(t:Synset)
-WITH synset, depth, up, t
-MATCH q = (t)-[:HYPERNYM*0..30]->(g:Synset)
-WITH synset, depth, up, g.id AS ancestor, min(length(q)) AS down
-RETURN max(CASE WHEN ancestor = synset THEN 2.0 * depth / (up + down + 2 * depth) ELSE 0.0 END)
-       AS wu_palmer
+MATCH (w:Word {lemma: $word, wordkin: true})
+WITH w
+MATCH p = (w)-[:SENSE|HYPERNYM*1..30]->(h:Synset)
+WITH h.id AS synset, h.depth AS depth, min(length(p)) AS to_word
+MATCH (v:Word {lemma: $other, wordkin: true})
+WITH synset, depth, to_word, v
+MATCH q = (v)-[:SENSE|HYPERNYM*1..30]->(g:Synset)
+WITH synset, depth, to_word, g.id AS ancestor, min(length(q)) AS to_other
+// The first step of each path, from the word to its sense, does not count.
+RETURN max(CASE WHEN ancestor = synset THEN 2.0 * depth / (to_word + to_other - 2 + 2 * depth)
+           ELSE 0.0 END) AS wu_palmer

@@ -36,7 +36,7 @@ class Limits:
 class Backend:
     """Answers questions about some contents."""
 
-    max_depth: int | None = MAX_HOPS + 1
+    max_depth: int | None = MAX_HOPS
 
     def __init__(self, contents: Contents, progress: Progress = QUIET) -> None:
         self.contents, self.progress = contents, progress

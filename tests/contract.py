@@ -279,15 +279,19 @@ class Contract:
             classes = ask("semantic_class", word=word).query("votes == votes.max()").label
             assert taxonomy.semantic_classes([word], 2)[0] in (list(classes) or [None])
 
-    @pytest.mark.parametrize("depth", [31, 32])
+    @pytest.mark.parametrize("depth", [30, 31])
     def test_a_wordnet_deeper_than_cyphers_paths_is_refused(self, tmp_path, backend, load, depth):
         chain = taxonomy_of([(f"s{n + 1}", f"s{n}") for n in range(1, depth)])
         thesaurus = load(store_of(tmp_path / "store", chain))
-        if depth == 31 or backend == "networkx":
+        if depth == 30 or backend == "networkx":
             assert thesaurus.relate_on(backend, ["s1"], [f"s{depth}"]).inverse_path[0] == 1 / depth
+            ends = thesaurus.query(
+                "wu_palmer", {"word": "s1", "other": f"s{depth}"}, backend=backend
+            )
+            assert ends.wu_palmer[0] == pytest.approx(2 / (depth - 1 + 2))
         else:
-            with pytest.raises(WordkinError, match="32 synsets deep"):
-                thesaurus.relate_on(backend, ["s1"], ["s32"])
+            with pytest.raises(WordkinError, match="31 synsets deep"):
+                thesaurus.relate_on(backend, ["s1"], ["s31"])
 
     def test_wordnet_and_500_repeats_with_changing_parameters(self, tmp_path, backend, load):
         thesaurus = load(store_of(tmp_path / "store", Taxonomy.english()))

@@ -66,7 +66,8 @@ def test_a_query_describes_itself(query):
     assert query.description.endswith(".")
     assert set(parameters_in(query.statement)) == set(query.examples)
     assert query.statement.count("HYPERNYM") == sum(
-        query.statement.count(f"HYPERNYM*0..{hops}]") for hops in (1, MAX_HOPS)
+        query.statement.count(f"HYPERNYM*{hops}]")
+        for hops in ("0..1", f"0..{MAX_HOPS}", f"1..{MAX_HOPS}")
     )
 
 
