@@ -35,8 +35,12 @@ def duration(seconds: float | None) -> str:
     return f"{seconds:,.2f} s" if seconds >= 0.5 else f"{seconds * 1000:.3g} ms"
 
 
+def ratio_of(value: float) -> str:
+    return f"{value:,.{2 if value < 1 else 1 if value < 100 else 0}f}x"
+
+
 def row(result: Result) -> str:
-    ratio = f"{result.peer_seconds / result.seconds:,.1f}x" if result.peer_seconds else ""
+    ratio = ratio_of(result.peer_seconds / result.seconds) if result.peer_seconds else ""
     ours, theirs = duration(result.seconds), duration(result.peer_seconds)
     return f"| {result.operation} | {ours} | {result.peer} | {theirs} | {ratio} | {result.remark} |"
 

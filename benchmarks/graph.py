@@ -21,6 +21,7 @@ from wordkin.graph.server import Server
 
 ENGINES = ("embedded", "neo4j")
 WORDS = 40
+WARM_UPS = 8  # the JVM needs some hundreds of calls to compile its hot paths
 NLTK_PAIRS = 1_000
 MERGED_EDGES = 100_000
 MERGE = """
@@ -70,7 +71,7 @@ def first_queries(folder: str) -> Iterator[Result]:
 
 
 def warm_median(ask: Callable[[Any], Any], questions: list[Any]) -> tuple[float, list[Any]]:
-    for question in questions * 2:
+    for question in questions * WARM_UPS:
         ask(question)
     times, answers = zip(*(timed(lambda q=q: ask(q)) for q in questions), strict=True)
     return median(times), list(answers)

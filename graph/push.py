@@ -12,6 +12,7 @@ import socket
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
+from functools import cache
 from typing import Any
 
 import neo4j
@@ -142,7 +143,7 @@ class _Loader:
             ).value()
         if not claimed:
             raise ServerError("Another push is writing to Neo4j. Wait for it, and push again.")
-        self.ids = {node: self._ids_on_server(node) for node in schema.NODES}
+        self.ids = cache(self._ids_on_server)  # a model's edges need only some kinds of node
 
     def load(
         self, name: str, tables: list[schema.Rows], summary: dict[str, Any], advance: Advance
@@ -169,13 +170,13 @@ class _Loader:
                 f" WHERE {'true' if name in of_part else f'{owner} = $model'} AND b.{OURS}"
                 f" WITH r LIMIT {BATCH} DELETE r RETURN count(*)"
             )
-            for ids in _batches(list(self.ids[edge.source].values()), BATCH // 10):
+            for ids in _batches(list(self.ids(edge.source).values()), BATCH // 10):
                 while self._write(statement, ids=ids, model=model) == [BATCH]:
                     pass
 
     def prune(self, contents: Contents, progress: Progress) -> None:
         """Delete our nodes that the store no longer has, unless an edge still holds them."""
-        surplus = {node: dict(ids) for node, ids in self.ids.items()}
+        surplus = {node: dict(self.ids(node)) for node in schema.NODES}
         for part in contents.parts.values():
             for kind, table in part.tables():
                 for key in table[0].to_pylist() if isinstance(kind, Node) else ():
@@ -199,12 +200,16 @@ class _Loader:
             self._write(statement, name=part.removeprefix(MODEL_PREFIX), mark=mark)
 
     def _ids_on_server(self, node: Node) -> dict[str, str]:
-        with self.server.session(fetch_size=BATCH) as session:
-            statement = f"MATCH (n:{node.name}) WHERE n.{OURS} RETURN n.{node.key}, elementId(n)"
-            return dict(session.run(statement).values())
+        # Two lists, because the driver is slow with a record for each node.
+        statement = (
+            f"MATCH (n:{node.name}) WHERE n.{OURS}"
+            f" RETURN collect(n.{node.key}), collect(elementId(n))"
+        )
+        with self.server.session() as session:
+            return dict(zip(*session.run(statement).values()[0], strict=True))
 
     def _put_nodes(self, node: Node, table: pa.Table, advance: Advance) -> None:
-        ids = self.ids[node]
+        ids = self.ids(node)
         mark = repr(LOADING) if node is schema.MODEL else "true"
         values = f"n += {_map(node.properties)}, n.{MARK} = {mark}"
         is_there = pc.is_in(table[0], pa.array(list(ids), pa.string()))
@@ -243,7 +248,8 @@ class _Loader:
             for end, node in ("source", edge.source), ("target", edge.target):
                 keys = batch[end].combine_chunks().dictionary_encode()
                 columns[end] = keys.indices.to_pylist()
-                columns[f"{end}s"] = [self.ids[node][key] for key in keys.dictionary.to_pylist()]
+                ids = self.ids(node)
+                columns[f"{end}s"] = [ids[key] for key in keys.dictionary.to_pylist()]
             text = statement.replace("$model[i]", "$model")
             if self._write(text, size=len(batch), **columns) != [len(batch)]:
                 raise ServerError("Nodes were deleted from Neo4j during the push. Push again.")

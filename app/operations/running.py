@@ -32,8 +32,8 @@ class Running(Counting, Building, Senses, Evaluating):
         """Count a corpus, build the standard models, evaluate them and write the report.
 
         Returns the evaluation, or None if there is no wordnet for the corpus. Unless `models`
-        names some, it also finds the words' senses. The other options are those of `count`.
-        If the store holds another corpus, say `add` or `replace`.
+        names some, it also finds the words' senses and loads the graph. The other options are
+        those of `count`. If the store holds another corpus, say `add` or `replace`.
         """
         from wordkin.models.recipes import RECIPES
 
@@ -47,6 +47,8 @@ class Running(Counting, Building, Senses, Evaluating):
             self._build_standard(draft, names, targets)
             if models is None:
                 self._save_senses(draft)
+        if models is None and self.models:
+            self.load_graph()
         return self._judge()
 
     def demo(self) -> pd.DataFrame | None:
