@@ -37,7 +37,10 @@ def run(setting: Setting) -> Iterator[Result]:
     agree(tokens == their_tokens, "the number of tokens")
     rate = f"{tokens / ours / 1e6:.1f}M tokens/s"
     yield Result("count `dep` and window contexts", ours, PEER, theirs, rate)
-    for command, what in ("count", "every table, saved"), ("run", "nine models, senses, graph and report"):
+    for command, what in (
+        ("count", "every table, saved"),
+        ("run", "nine models, senses, graph and report"),
+    ):
         store = setting.scratch / "whole"
         ours, memory = process(WORDKIN, command, *setting.corpus, "--replace", "--store", store)
         yield Result(f"`wordkin {command}`: {what}", ours, PEER, theirs, f"{memory:.1f} GB")
