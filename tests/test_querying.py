@@ -35,7 +35,7 @@ def test_the_commands(toy, wordkin):
     result = wordkin("query", "neighbours", "-p", "word=1e5", "-p", "model=odd", "--format", "json")
     assert json.loads(result.out)[0]["word"] == "1e5"
     assert "third_order  word=WORD [model=dep]" in wordkin("query").out
-    assert "HYPERNYM*0..30" in wordkin("query", "wu_palmer", "--show").out
+    assert "HYPERNYM*1..30" in wordkin("query", "wu_palmer", "--show").out
 
 
 @pytest.mark.parametrize(
