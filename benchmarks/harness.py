@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,15 +58,21 @@ def agree(they_do: object, what: str) -> None:
         raise SystemExit(f"The answers differ: {what}")
 
 
+# A child's peak memory starts at that of its parent, so a small process stands in between.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
+
 def process(*command: object) -> tuple[float, float]:
     """Run a command, and give its seconds and its peak memory in GB."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        child = subprocess.Popen([str(part) for part in command], stdout=log, stderr=log)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            log.seek(0)
-            raise SystemExit(f"{command} failed:\n{log.read().decode()}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e9
+    call = [sys.executable, "-c", MEASURE, *map(str, command)]
+    done = subprocess.run(call, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stderr}")
+    seconds, peak = map(float, done.stdout.split())
+    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9

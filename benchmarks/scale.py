@@ -1,4 +1,4 @@
-"""Heylen's whole experiment at 3M, 30M and 300M tokens. It needs 6 GB of scratch space."""
+"""Heylen's whole experiment at 3M, 30M and 300M tokens. It needs some GB of scratch space."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -77,8 +77,6 @@ def _term(term: int, a: np.float32, b: np.float32) -> np.float32:
         return a * b
     if term == MINIMUM:
         return min(a, b)
-    if b == 0:
-        return b
     return a + b if term == SUM else np.float32(2) / (a + b)
 
 
@@ -108,7 +106,8 @@ def search(index: Index, term: int, totals: Array, first: int, best: Array) -> N
                 work += starts[following] - starts[column]
                 head = np.uint64(head_starts[column])
                 for other in range(np.uint64(head_starts[following] - head_starts[column])):
-                    sums[other] += _term(term, value, heads[head + other])
+                    theirs = heads[head + other]
+                    sums[other] += _term(term, value, theirs) if theirs > 0 else theirs
                 for at in range(np.uint64(tails[column]), np.uint64(starts[following])):
                     sums[words[at]] += _term(term, value, postings[at])
             if tile <= word < tile + len(sums):

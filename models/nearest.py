@@ -18,7 +18,7 @@ from wordkin.models.measures import MEASURES, PRODUCT, row_sums
 from wordkin.models.selection import Nearest, best_keys
 
 BLOCK_ROWS = 256
-TILE_ROWS = 1000
+TILE_ROWS = 1_680
 # BLAS does about this many cells of a symmetric product in the time of one posting.
 BLAS_ADVANTAGE = 30
 
