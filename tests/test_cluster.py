@@ -1,5 +1,6 @@
 """A real Dask scheduler and worker processes, on loopback, give the store that one machine does."""
 
+import importlib.util
 import os
 import signal
 import threading
@@ -10,8 +11,9 @@ from distributed import Client, LocalCluster, get_task_stream
 
 from wordkin import InputError, Thesaurus, WordkinError
 from wordkin.core import cluster
+from wordkin.graph.counts import load_counts
 
-from helpers import topical_corpus
+from helpers import need, topical_corpus
 
 MODELS = ["dep", "bow2", "third", "best"]
 
@@ -82,3 +84,15 @@ def test_no_scheduler_gets_a_clear_message(files, monkeypatch):
             Thesaurus(scheduler=address).count(files)
     with pytest.raises(WordkinError, match="No Dask scheduler answers"):
         Thesaurus(scheduler=address).count(files)
+
+
+def test_workers_parse_raw_text(client, tmp_path):
+    need(importlib.util.find_spec("en_core_web_sm"), "install spaCy and its model en_core_web_sm")
+    for noun in "dog", "cat":
+        (tmp_path / f"{noun}.txt").write_text(f"The farmer feeds the hungry {noun}.")
+    remote = Thesaurus("remote", wordnet="none", scheduler=client.scheduler.address)
+    local = Thesaurus("local", wordnet="none")
+    for thesaurus in remote, local:
+        thesaurus.count("*.txt", spacy="en_core_web_sm")
+    assert ("dog", "object:feed") in load_counts(remote.store, "dep").to_dict()
+    assert remote.store.manifest == local.store.manifest
